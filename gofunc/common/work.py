@@ -1,0 +1,89 @@
+"""Progress, threads and memoisation for long computations."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeAlias, TypeVar
+
+from joblib import cpu_count
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+Progress: TypeAlias = Callable[[float, str], None]
+"""Told the share done and the current step. It cancels the work by raising."""
+
+_local = threading.local()
+
+
+def silent(share: float, step: str) -> None:
+    """The progress callback that does nothing."""
+
+
+def portion(progress: Progress, start: float, end: float, label: str = "") -> Progress:
+    """Map a step's own 0 to 1 onto its part of the whole, under a label."""
+    return lambda share, step: progress(start + share * (end - start), ": ".join(filter(None, (label, step))))
+
+
+@contextmanager
+def threads(count: int) -> Iterator[None]:
+    """Limit `spread` in this thread. Results never depend on the limit."""
+    before = getattr(_local, "threads", None)
+    _local.threads = count
+    try:
+        yield
+    finally:
+        _local.threads = before
+
+
+def thread_count() -> int:
+    return getattr(_local, "threads", None) or min(cpu_count(), 16)
+
+
+def spread(
+    function: Callable[[T], U], items: Iterable[T], progress: Progress = silent, step: str = ""
+) -> Iterator[U]:
+    """Map over threads, in order, holding only a few results at a time. Nested calls run serially."""
+    todo: Sequence[T] = list(items)
+    workers = min(thread_count(), len(todo))
+    progress(0, step)
+    if workers <= 1:
+        for done, item in enumerate(todo, 1):
+            yield function(item)
+            progress(done / len(todo), step)
+        return
+
+    def alone(item: T) -> U:
+        with threads(1):
+            return function(item)
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        ahead = 2 * workers
+        pending: deque[Future[U]] = deque(pool.submit(alone, item) for item in todo[:ahead])
+        for done in range(len(todo)):
+            result = pending.popleft().result()
+            pending.extend(pool.submit(alone, item) for item in todo[done + ahead : done + ahead + 1])
+            yield result
+            progress((done + 1) / len(todo), step)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class Memo:
+    """Computes each key's value once, even when threads ask together. It travels empty to other processes."""
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def __call__(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._values:
+                self._values[key] = compute()
+            return self._values[key]
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Memo, ()

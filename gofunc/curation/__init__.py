@@ -1,0 +1,1 @@
+"""What curators need beside a score: rules, evidence, decisions and exports."""

@@ -1,0 +1,1 @@
+"""Protocols, rankings, sweeps, cross-validation and their measures."""

@@ -1,0 +1,145 @@
+"""OBO ontologies, parsed by pronto and compiled to a sparse graph."""
+
+import gc
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gofunc.common.arrays import Matrix, incidence, tidy
+from gofunc.formats.source import MAX_WHOLE, check_line, is_workbook, peek, refuse, text_blocks
+from gofunc.ontology import IS_A, PART_OF, Ontology
+
+NAMESPACES = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
+MAX_TERMS = 250_000
+MAX_DEPTH = 100
+MAX_ANCESTOR_LINKS = 20_000_000
+# Official releases have had malformed lines under other tags, and an `import` would be fetched.
+_USED = re.compile(
+    r'^(\[\w+\]|(?:id|namespace|alt_id|is_a|is_obsolete|replaced_by|subset|relationship: part_of):? +[^\s!]+'
+    r'|name: .*\S|def: "(?:[^"\\\n]|\\.)*")',
+    re.MULTILINE,
+)
+
+
+def _used_lines(path: Path) -> Iterator[str]:
+    in_term, terms = False, 0
+    for block in text_blocks(path, MAX_WHOLE):
+        for line in _USED.findall(block):
+            check_line(path, len(line))
+            if line[0] == "[":
+                in_term = line == "[Term]"
+                terms += in_term
+                if terms > MAX_TERMS:
+                    raise refuse(path, f"it has more than the limit of {MAX_TERMS:,} terms", "Use go-basic.obo")
+            if in_term:
+                yield f"{line} []" if line.startswith("def:") else line
+
+
+def parse_terms(path: Path) -> list[Any]:
+    """pronto's terms, with only the tags that we use."""
+    import pronto
+
+    if is_workbook(path) or not re.search(r"^(\[Term\]|format-version:)", peek(path), re.MULTILINE):
+        raise refuse(path, "this is not an ontology in OBO format", "Give go-basic.obo from geneontology.org")
+    lines = ["format-version: 1.4", "[Typedef]", "id: part_of", *_used_lines(path), ""]
+    gc.disable()  # the collector would walk pronto's growing heap again and again
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            stream = io.BytesIO("\n".join(lines).encode())
+            return list(pronto.Ontology(stream, import_depth=0, threads=1, encoding="utf-8").terms())
+    except SyntaxError as error:
+        cause = f"the line '{(error.text or '').strip()[:80]}' is not valid OBO"
+        raise refuse(path, cause, "Mend the line, or download the file again") from error
+    except (KeyError, ValueError) as error:
+        raise _incomplete(path, str(error)) from error
+    finally:
+        gc.enable()
+
+
+def _incomplete(path: Path, missing: str) -> Exception:
+    return refuse(path, f"it refers to a term that it lacks ({missing}), so it may be truncated", "Download it again")
+
+
+def parents_of(path: Path, term: Any) -> dict[str, int]:
+    try:
+        wholes = {whole.id: PART_OF for targets in term.relationships.values() for whole in targets}
+        return wholes | {parent.id: IS_A for parent in term.superclasses(distance=1, with_self=False)}
+    except KeyError as error:
+        raise _incomplete(path, str(error)) from error
+
+
+def _depths(path: Path, parents: dict[str, dict[str, int]]) -> dict[str, int]:
+    depth: dict[str, int] = {}
+    try:
+        for term in TopologicalSorter(parents).static_order():
+            depth[term] = 1 + max((depth[parent] for parent in parents[term]), default=-1)
+    except CycleError as error:
+        cycle = " → ".join(error.args[1][:6])
+        raise refuse(path, f"its is_a and part_of links form a cycle ({cycle})", "Use go-basic.obo") from error
+    if max(depth.values()) > MAX_DEPTH:
+        raise refuse(path, f"it is deeper than the limit of {MAX_DEPTH} levels", "Use go-basic.obo")
+    return depth
+
+
+def _closure(path: Path, parents: Matrix) -> Matrix:
+    ancestors: list[set[int]] = []
+    links, starts, above = 0, parents.indptr.tolist(), parents.indices.tolist()
+    for term in range(parents.shape[0]):
+        ancestors.append({term}.union(*(ancestors[parent] for parent in above[starts[term] : starts[term + 1]])))
+        if (links := links + len(ancestors[-1])) > MAX_ANCESTOR_LINKS:
+            raise refuse(path, f"it is past the limit of {MAX_ANCESTOR_LINKS:,} ancestor links", "Use go-basic.obo")
+    rows = np.repeat(np.arange(len(ancestors)), [len(found) for found in ancestors])
+    return tidy(incidence(rows, [term for found in ancestors for term in found], parents.shape))
+
+
+def _retired(terms: list[Any], position: dict[str, int]) -> pd.DataFrame:
+    alias = {alt: term.id for term in terms for alt in term.alternate_ids}
+    obsolete = [term for term in terms if term.obsolete]
+    alias |= {term.id: next(iter(new)) for term in obsolete if len(new := term.replaced_by.ids) == 1}
+    names = {term.id: term.name or "" for term in obsolete}
+
+    def successor(term: str) -> int:
+        seen = set()
+        while term not in position and term in alias and term not in seen:
+            seen.add(term)
+            term = alias[term]
+        return position.get(term, -1)
+
+    ids = sorted((alias.keys() | names.keys()) - position.keys())
+    return pd.DataFrame(
+        {"name": pd.array([names.get(i, "") for i in ids], str), "successor": np.int32([successor(i) for i in ids])},
+        index=pd.Index(ids, dtype=str, name="id"),
+    )
+
+
+def read_ontology(path: Path, checksum: str = "") -> Ontology:
+    """Read an OBO file. Where it has GO's namespaces, terms of any other are left out."""
+    terms = parse_terms(path)
+    live = [term for term in terms if not term.obsolete]
+    by_id = {term.id: term for term in [term for term in live if term.namespace in NAMESPACES] or live}
+    if not by_id:
+        raise refuse(path, "it holds no terms, so it may be truncated", "Download it again")
+    aspect = {i: NAMESPACES.get(term.namespace, term.namespace or "") for i, term in by_id.items()}
+    parents = {
+        i: {parent: link for parent, link in parents_of(path, term).items() if aspect.get(parent) == aspect[i]}
+        for i, term in by_id.items()
+    }
+    depth = _depths(path, parents)
+    ids = sorted(by_id, key=lambda i: (aspect[i], depth[i], i))
+    position = {i: number for number, i in enumerate(ids)}
+    edges = np.array([(position[i], position[p], link) for i in ids for p, link in parents[i].items()]).reshape(-1, 3)
+    graph = tidy(incidence(edges[:, 0], edges[:, 1], (len(ids), len(ids)), edges[:, 2].astype(np.int8)))
+    table = pd.DataFrame(
+        [(t.name or "", str(t.definition or ""), aspect[t.id], " ".join(sorted(t.subsets))) for t in map(by_id.__getitem__, ids)],
+        columns=["name", "definition", "aspect", "subsets"],
+        index=pd.Index(ids, dtype=str, name="id"),
+    )
+    version = re.search(r"^(?:data-version|date): *(?:releases/)?(\S+)", peek(path), re.MULTILINE)
+    return Ontology(table, _retired(terms, position), graph, _closure(path, graph), version[1] if version else "", checksum)

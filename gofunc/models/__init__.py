@@ -1,0 +1,1 @@
+"""Scorers of gene-term pairs, behind one interface."""

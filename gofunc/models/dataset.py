@@ -1,0 +1,203 @@
+"""All that a model may see, and one aspect of it as a matrix."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from gofunc.annotations import Annotations
+from gofunc.common.arrays import Array, Matrix, column_sizes, incidence, row_sizes, tidy
+from gofunc.common.errors import InputError
+from gofunc.common.work import Memo
+from gofunc.features import FEATURE_SETS, ORTHOLOGS, FeatureFile, FeatureSet, Links, cited_domains, feature_set, join
+from gofunc.models.releases import align, check_other_species
+from gofunc.ontology import Ontology
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A release with its features, an earlier release and other species. Build one with `Dataset.of`."""
+
+    annotations: Annotations
+    features: Mapping[str, FeatureSet] = field(default_factory=dict)
+    previous: Annotations | None = None
+    """On the same genes as `annotations`."""
+    others: tuple[Annotations, ...] = ()
+    feature_names: Mapping[str, str] = field(default_factory=dict)
+    use_cited_domains: bool = False
+    """Whether the interpro set was asked for with no file to give it, so that IEA rows supply it."""
+    unlisted: pd.Index = field(default_factory=lambda: pd.Index([], dtype=str))
+    """Proteins that only the feature files name."""
+    held_out: Array | None = None
+    """In cross-validation, the genes to score. Nothing of their rows is left in `annotations`."""
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        annotations: "Annotations | Dataset",
+        *,
+        features: Sequence[FeatureFile] = (),
+        feature_sets: Collection[str] | None = None,
+        previous: Annotations | None = None,
+        other_species: Sequence[Annotations] = (),
+        links: Links | None = None,
+    ) -> "Dataset":
+        """Join the inputs on the release's genes. `feature_sets` defaults to every set in the files."""
+        if isinstance(annotations, Dataset):
+            return annotations
+        links = links or Links()
+        for other in other_species:
+            check_other_species(annotations, other)
+        joined = [join(file, annotations, links) for file in features]
+        found = {name for one in joined for name in one.tables}
+        if missing := sorted(set(feature_sets or ()) - found - {"interpro"}):
+            raise InputError(f"No feature file holds the set '{missing[0]}'. Add one that does, or leave the set out.")
+        wanted = found if feature_sets is None else found & {*feature_sets, ORTHOLOGS}
+        genes = annotations.ids
+        for one in joined:
+            if one.same_ids and wanted & one.tables.keys():
+                genes = genes.union(one.unjoined)
+        for other in other_species:
+            genes = genes.difference(other.ids.difference(annotations.ids))
+        sets = {
+            name: feature_set([one.tables[name] for one in joined if name in one.tables], genes)
+            for name in (*FEATURE_SETS, ORTHOLOGS)
+            if name in wanted
+        }
+        return cls(
+            annotations.on_genes(genes),
+            sets,
+            None if previous is None else align(previous, annotations, links)[0].on_genes(genes),
+            tuple(other_species),
+            {key: name for file in features for key, name in file.names.items()},
+            use_cited_domains="interpro" in (feature_sets or ()) and "interpro" not in found,
+            unlisted=genes.difference(annotations.ids),
+        )
+
+    @property
+    def ontology(self) -> Ontology:
+        return self.annotations.ontology
+
+    @property
+    def ids(self) -> pd.Index:
+        return self.annotations.ids
+
+    @cached_property
+    def listed(self) -> Array:
+        """A mask of the genes that the release itself names."""
+        return self.unlisted.get_indexer(self.ids) < 0
+
+    @cached_property
+    def cited_domains(self) -> FeatureSet:
+        return cited_domains(self.annotations)
+
+    @cached_property
+    def sets(self) -> Mapping[str, FeatureSet]:
+        """The feature sets that were chosen."""
+        chosen = {name: found for name, found in self.features.items() if name in FEATURE_SETS}
+        return chosen | ({"interpro": self.cited_domains} if self.use_cited_domains else {})
+
+    @cached_property
+    def curated(self) -> "Dataset":
+        """What is left had no file held an IEA row: genes that have only those are gone as well."""
+
+        def strip(release: Annotations) -> Annotations:
+            return release.where(release.counts_as("curated")).present()
+
+        release = strip(self.annotations)
+        kept = self.ids.get_indexer(release.ids)
+        return replace(
+            self,
+            annotations=release,
+            features={name: FeatureSet(tidy(s.matrix[kept]), s.columns) for name, s in self.features.items()},
+            previous=None if self.previous is None else strip(self.previous).on_genes(release.ids),
+            others=tuple(map(strip, self.others)),
+        )
+
+    def holding_out(self, genes: Array) -> "Dataset":
+        """Without these genes' rows, symbols and names. Only their feature files still speak of them."""
+        release = self.annotations.where(~np.isin(self.annotations.rows["gene"], genes))
+        details = release.genes.copy()
+        details.iloc[genes] = ""
+        return replace(self, annotations=replace(release, genes=details), previous=None, held_out=genes)
+
+    def hits_in(self, release: Annotations, name: str = "blast") -> Matrix:
+        """Our gene × that release's gene, holding the score of each hit."""
+        if (hits := self.features.get(name)) is None:
+            return sparse.csr_array((len(self.ids), len(release.ids)), dtype=np.float32)
+        subject = release.ids.get_indexer(hits.columns)
+        found = np.flatnonzero(subject >= 0)
+        return tidy(hits.matrix @ incidence(found, subject[found], (len(subject), len(release.ids))))
+
+    def problem(self, aspect: str, min_genes: int) -> "Problem":
+        def build() -> Problem:
+            unfolded, go = self.annotations.unfolded, self.ontology
+            terms = np.flatnonzero((go.aspect == aspect) & ~go.is_root & (column_sizes(unfolded) >= min_genes))
+            targets = np.arange(len(self.ids)) if self.held_out is None else self.held_out
+            return Problem(self, aspect, terms, tidy(unfolded[:, terms]), targets, np.ones(len(terms), bool))
+
+        return self.memo(("problem", aspect, min_genes), build)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """One aspect's unfolded gene × term matrix, without the root. Columns follow `terms`, parents first."""
+
+    dataset: Dataset
+    aspect: str
+    terms: Array
+    known: Matrix
+    targets: Array
+    """The genes whose scores will be asked for."""
+    wanted: Array
+    """A mask of the terms whose scores will be read. A model may skip the others."""
+
+    @property
+    def width(self) -> int:
+        return len(self.terms)
+
+    def _among_terms(self, graph: Matrix) -> Matrix:
+        return tidy(graph[self.terms][:, self.terms].astype(bool))
+
+    @cached_property
+    def closure(self) -> Matrix:
+        return self._among_terms(self.dataset.ontology.closure)
+
+    @cached_property
+    def parents(self) -> Matrix:
+        return self._among_terms(self.dataset.ontology.parents)
+
+    @cached_property
+    def lineage(self) -> Matrix:
+        """Term × itself, its ancestors and its descendants."""
+        return tidy(self.closure + self.closure.T)
+
+    @cached_property
+    def annotated(self) -> Array:
+        """The genes that have a term here: those that a model learns from."""
+        return np.flatnonzero(row_sizes(self.known))
+
+    def binary(self, name: str) -> Matrix:
+        """A feature set as yes or no. BLAST feature i says that one of the protein's hits carries term i."""
+        data = self.dataset
+        if name == "blast":
+            carried = data.hits_in(data.annotations).astype(bool) @ self.known
+            for other in data.others:
+                carried = carried + data.hits_in(other).astype(bool) @ other.unfolded[:, self.terms]
+            return tidy(carried)
+        if name == "properties":  # above the median
+            values = data.sets[name].matrix.toarray()
+            measured = values.any(axis=1)
+            return tidy((values > np.median(values[measured], axis=0)) & measured[:, None])
+        return tidy(data.sets[name].matrix.astype(bool))
+
+    @cached_property
+    def further_columns(self) -> Matrix:
+        """The chosen feature sets side by side, less features that fewer than two genes have."""
+        columns = [self.binary(name) for name in self.dataset.sets]
+        matrix = tidy(sparse.hstack([self.known[:, :0], *columns], format="csr"))
+        return tidy(matrix[:, column_sizes(matrix) >= 2])

@@ -1,0 +1,1 @@
+"""Everything that outlives a process: caches, loaded files, runs and jobs."""
