@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, incidence, per_value, tidy
+from gofunc.common.arrays import Array, Matrix, chunks, incidence, per_value, row_sizes, tidy
 from gofunc.common.report import Report
 from gofunc.ontology import Ontology
 
@@ -82,13 +82,14 @@ class Annotations:
             return per_value(self.rows["evidence"], lambda code: code.isin(EXPERIMENTAL))
         return per_value(self.rows["evidence"], lambda code: (code != "IEA") & ~code.str.startswith("ECO:"))
 
-    def _direct(self, mask: Array) -> Matrix:
+    def direct(self, mask: Array) -> Matrix:
+        """Gene × term over the chosen rows, as they are stated."""
         shape = len(self.genes), len(self.ontology)
         return incidence(self.rows["gene"].to_numpy()[mask], self.rows["term"].to_numpy()[mask], shape)
 
     def unfold(self, mask: Array) -> Matrix:
         """Gene × term over the chosen positive rows, with every ancestor of each term."""
-        return tidy(self._direct(mask & ~self.rows["negated"].to_numpy()) @ self.ontology.closure)
+        return tidy(self.direct(mask & ~self.rows["negated"].to_numpy()) @ self.ontology.closure)
 
     @cached_property
     def unfolded(self) -> Matrix:
@@ -101,7 +102,16 @@ class Annotations:
     @cached_property
     def ruled_out(self) -> Matrix:
         """Gene × term for each NOT row, with every descendant of its term."""
-        return tidy(self._direct(self.rows["negated"].to_numpy()) @ self.ontology.below)
+        return tidy(self.direct(self.rows["negated"].to_numpy()) @ self.ontology.below)
+
+    def refines(self, genes: Array, terms: Array) -> Array:
+        """Whether each pair lies at or under a term that the gene is stated to have, other than a root."""
+        stated = self.direct(~self.rows["negated"].to_numpy() & ~self.ontology.is_root[self.rows["term"]])
+        found = [
+            row_sizes(tidy(self.ontology.closure[terms[part]].multiply(stated[genes[part]]))) > 0
+            for part in chunks(len(genes), 200_000)
+        ]
+        return np.concatenate([np.zeros(0, bool), *found])
 
     def terms_of(self, gene: str) -> set[str]:
         return set(self.ontology.ids[self.unfolded[[self.ids.get_loc(gene)]].indices])

@@ -75,15 +75,22 @@ def spread(
 class Memo:
     """Computes each key's value once, even when threads ask together. It travels empty to other processes."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep: int | None = None) -> None:
+        """With `keep`, only that many of the latest values are kept."""
+        self._keep = keep
         self._values: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
 
     def __call__(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._values:
-                self._values[key] = compute()
-            return self._values[key]
+            try:
+                return self._values[key]
+            except KeyError:
+                pass
+            value = self._values[key] = compute()
+        for old in list(self._values)[: -self._keep] if self._keep else ():
+            self._values.pop(old, None)
+        return value
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Memo, ()

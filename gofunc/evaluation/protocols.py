@@ -104,7 +104,7 @@ def offer(dataset: Dataset, settings: Settings, aspect: str, genes: Array | None
         chosen = np.flatnonzero(targets if genes is None else targets & genes)
         # Genes with the same terms sit together, so that a block of them is scored once.
         chosen = chosen[np.argsort((problem.known @ np.sqrt(np.arange(problem.width) + 2.0))[chosen], kind="stable")]
-        return Offer(replace(problem, targets=chosen, wanted=wanted), only)
+        return Offer(replace(problem, targets=chosen, wanted=wanted, best_only=only is None), only)
 
     facts = aspect, settings.scorer.min_genes, settings.protocol, settings.max_share, settings.upgrade
     return dataset.memo(("offer", *facts, None if genes is None else genes.tobytes()), build)

@@ -56,3 +56,7 @@ class Model(ABC):
     @abstractmethod
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         """Learn from a problem that has at least one term."""
+
+    def share_hidden(self, problem: Problem, p: float, seed: int) -> float:
+        """The share of the unfolded annotations that training really hides."""
+        return 0.0

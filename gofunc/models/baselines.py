@@ -50,7 +50,8 @@ class Svd(Model):
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         matrix = profiles(problem)
-        directions = leading_directions(matrix[problem.annotated], self.rank)
+        key = "svd", problem, self.rank
+        directions = problem.dataset.memo(key, lambda: leading_directions(matrix[problem.annotated], self.rank))
         return lambda genes: np.clip((matrix[genes] @ directions) @ directions[: problem.width].T, 0, 1)
 
 

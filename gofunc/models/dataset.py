@@ -155,6 +155,8 @@ class Problem:
     """The genes whose scores will be asked for."""
     wanted: Array
     """A mask of the terms whose scores will be read. A model may skip the others."""
+    best_only: bool = False
+    """Whether only each gene's best few pairs matter, so that a model may leave the rest at zero."""
 
     @property
     def width(self) -> int:

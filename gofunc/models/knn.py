@@ -5,7 +5,8 @@ For a query q, a training row r and a term t that q lacks, the Hamming distance 
     |q − L| + |r − L| − 2 (|q ∩ r| − |q ∩ r ∩ L|).
 
 The first part is the same for every r, so it is dropped. The second is a table, made once. The third is made
-once a query. The last is small, as q holds only ancestors of t, and is counted only for rows within reach.
+once a query. The last is small, as q holds only ancestors of t, and is counted only for terms that
+have a positive row within reach.
 """
 
 from dataclasses import dataclass
@@ -19,15 +20,8 @@ from gofunc.common.work import Progress
 from gofunc.models.base import setting
 from gofunc.models.perturbation import Classifier, Design, Predictor
 
-_SCAN = 128
-
-
-@njit(cache=True, nogil=True, inline="always")
-def _held(bits: Array, row: int, columns: Array, count: int) -> int:
-    found = 0
-    for i in range(count):
-        found += (bits[row, columns[i] >> 3] >> (columns[i] & 7)) & 1
-    return found
+_SCAN = 256
+_UNSEEN, _DONE = 1 << 30, -(1 << 30)
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -44,82 +38,89 @@ def _admit(nearest: Array, distance: int, copies: int) -> None:
 
 
 @njit(cache=True, nogil=True)
+def _measure(base: Array, shared: Array, holds: Array, ancestors: Array, copies: Array, nearest: Array, out: Array) -> int:
+    """Fill `out` with one term's distances and `nearest` with the k least. Returns how many rows are that near."""
+    for row in range(len(out)):
+        out[row] = base[row] - shared[row]
+    for ancestor in ancestors:
+        column = holds[ancestor]
+        for row in range(len(out)):
+            out[row] += column[row]
+    for start in range(0, len(out), _SCAN):
+        part, lowest = out[start : start + _SCAN], np.int16(32767)
+        for i in range(len(part)):
+            lowest = min(lowest, part[i])
+        if lowest < nearest[-1]:
+            for i in range(len(part)):
+                if part[i] < nearest[-1]:
+                    _admit(nearest, part[i], copies[start + i])
+    voters, limit = np.int32(0), np.int16(nearest[-1])
+    for row in range(len(out)):
+        voters = np.int32(voters + np.int32(out[row] <= limit) * copies[row])
+    return voters
+
+
+@njit(cache=True, nogil=True)
 def _vote(
     k: int,
     queries: tuple[Array, Array],
     by_column: tuple[Array, Array],
-    closure: tuple[Array, Array],
+    below: tuple[Array, Array],
     labels: tuple[Array, Array, Array],
     positives: tuple[Array, Array, Array],
     size: Array,
     copies: Array,
     outside: Array,
-    bits: Array,
+    holds: Array,
+    depth: int,
 ) -> Array:
+    """`holds` (term × row) and `shared` are doubled, as they are in the distance."""
     terms, rows = outside.shape
     scores = np.zeros((len(queries[0]) - 1, terms), np.float32)
-    twice_shared = np.empty(rows, np.int16)
-    state = np.empty(terms, np.int8)  # 0: no positive row in reach yet, 1: scored, 2: the query has it
-    ancestors, found, distances = np.empty(terms, np.int32), np.empty(rows, np.int32), np.empty(rows, np.int32)
-    nearest, votes = np.empty(k, np.int32), np.zeros(rows, np.int32)
+    shared, distances = np.empty(rows, np.int16), np.empty(rows, np.int16)
+    ancestors, count = np.empty((terms, depth), np.int32), np.empty(terms, np.int32)
+    bound, nearest, close = np.empty(terms, np.int32), np.empty(k, np.int32), np.empty(k, np.int32)
     for query in range(len(scores)):
-        twice_shared[:], state[:] = 0, 0
+        shared[:], count[:], bound[:] = 0, 0, _UNSEEN
         for column in queries[1][queries[0][query] : queries[0][query + 1]]:
-            if column < terms:
-                state[column] = 2
             for row in by_column[1][by_column[0][column] : by_column[0][column + 1]]:
-                twice_shared[row] += 2
-        nearest[:] = 1 << 30
+                shared[row] += 2
+            if column < terms:
+                bound[column] = _DONE
+                for term in below[1][below[0][column] : below[0][column + 1]]:
+                    ancestors[term, count[term]] = column
+                    count[term] += 1
+        nearest[:], chosen, covered = _UNSEEN, 0, 0
         for row in range(rows):
-            _admit(nearest, size[row] - twice_shared[row], copies[row])
-        # Leaving a lineage out moves the k nearest rows by at most the number of the query's terms in it.
-        reach, most = nearest[k - 1], 0
-        for term in range(terms):
-            if state[term] != 2:
-                count = 0
-                for column in closure[1][closure[0][term] : closure[0][term + 1]]:
-                    count += state[column] == 2
-                most = max(most, count)
+            _admit(nearest, size[row] - shared[row], copies[row])
+        reach = nearest[-1]
+        for row in range(rows):
+            if covered < k and size[row] - shared[row] <= reach:
+                close[chosen], chosen, covered = row, chosen + 1, covered + copies[row]
+        # These k rows bound every term's k-th distance, and a lineage moves them by at most its terms in the query.
+        widest = reach + count.max()
         for positive in range(rows):
             for entry in range(labels[0][positive], labels[0][positive + 1]):
-                least = labels[2][entry] - twice_shared[positive]
-                if least > reach + most:
+                distance, term = labels[2][entry] - shared[positive], labels[1][entry]
+                if distance > widest:
                     break
-                term = labels[1][entry]
-                if state[term]:
+                if distance > min(bound[term], reach + count[term]):
                     continue
-                count = 0
-                for column in closure[1][closure[0][term] : closure[0][term + 1]]:
-                    if state[column] == 2:
-                        ancestors[count] = column
-                        count += 1
-                if least > reach + count or least + 2 * _held(bits, positive, ancestors, count) > reach + count:
+                if bound[term] == _UNSEEN:
+                    bound[term] = _DONE
+                    for i in range(chosen):
+                        theirs = outside[term, close[i]] - shared[close[i]]
+                        for j in range(count[term]):
+                            theirs += holds[ancestors[term, j], close[i]]
+                        bound[term] = max(bound[term], theirs)
+                for j in range(count[term]):
+                    distance += holds[ancestors[term, j], positive]
+                if distance > bound[term]:
                     continue
-                state[term], nearest[:], seen = 1, reach + count, 0
-                own = outside[term]
-                for start in range(0, rows, _SCAN):
-                    left, right = own[start : start + _SCAN], twice_shared[start : start + _SCAN]
-                    lowest = np.int16(32767)
-                    for i in range(len(left)):
-                        lowest = min(lowest, np.int16(left[i] - right[i]))
-                    if lowest > nearest[k - 1]:
-                        continue
-                    for i in range(len(left)):
-                        if left[i] - right[i] <= nearest[k - 1]:
-                            distance = left[i] - right[i] + 2 * _held(bits, start + i, ancestors, count)
-                            if distance <= nearest[k - 1]:
-                                found[seen], distances[seen] = start + i, distance
-                                seen += 1
-                                _admit(nearest, distance, copies[start + i])
-                voters, yes = 0, 0
-                for i in range(seen):
-                    if distances[i] <= nearest[k - 1]:
-                        voters += copies[found[i]]
-                        votes[found[i]] = 1
+                nearest[:], bound[term], yes = bound[term], _DONE, 0
+                voters = _measure(outside[term], shared, holds, ancestors[term, : count[term]], copies, nearest, distances)
                 for i in range(positives[0][term], positives[0][term + 1]):
-                    yes += votes[positives[1][i]] * positives[2][i]
-                for i in range(seen):
-                    votes[found[i]] = 0
+                    yes += positives[2][i] * (distances[positives[1][i]] <= nearest[-1])
                 scores[query, term] = yes / voters
     return scores
 
@@ -140,12 +141,13 @@ class NearestNeighbours(Classifier):
         members = incidence(group, np.arange(len(group)), (len(first), len(group))).astype(np.int32)
         labels = tidy(members @ design.labels)
         own_terms, by_column, positives = rows[:, :terms].astype(np.int16), tidy(rows.T), tidy(labels.T)
-        outside, bits = np.empty((terms, len(first)), np.int16), np.empty((len(first), (terms + 7) // 8), np.uint8)
+        outside, holds = np.empty((terms, len(first)), np.int16), np.empty((terms, len(first)), np.int8)
+        below = tidy(design.closure.T)
         for part in chunks(len(first), 2048):
             span = slice(part[0], part[-1] + 1)
-            dense = own_terms[span].toarray()
-            outside[:, span] = size[span] - design.lineage.astype(np.int16) @ np.ascontiguousarray(dense.T)
-            bits[span] = np.packbits(dense, axis=1, bitorder="little")
+            dense = own_terms[span].T.toarray(order="C")
+            outside[:, span] = size[span] - design.lineage.astype(np.int16) @ dense
+            holds[:, span] = 2 * dense
             progress(span.stop / len(first), "indexing genes")
         # Each row's labels, nearest first, so that the search can stop early.
         owner = entry_rows(labels)
@@ -153,10 +155,10 @@ class NearestNeighbours(Classifier):
         order = np.argsort((owner.astype(np.int64) << 16) + floor)
         arguments = (
             (by_column.indptr, by_column.indices),
-            (design.closure.indptr, design.closure.indices),
+            (below.indptr, below.indices),
             (labels.indptr, labels.indices[order], floor[order]),
             (positives.indptr, positives.indices, positives.data),
-            *(size, copies, outside, bits),
+            *(size, copies, outside, holds, int(row_sizes(design.closure).max())),
         )
 
         def predict(queries: Array) -> Array:

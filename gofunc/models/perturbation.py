@@ -30,13 +30,6 @@ def outdated(problem: Problem, p: float, seed: int) -> tuple[Array, Matrix]:
     return np.intersect1d(problem.annotated, previous.rows["gene"]), tidy(previous.unfolded[:, problem.terms])
 
 
-def share_removed(problem: Problem, p: float, seed: int) -> float:
-    """The share of the annotations that A0 really lacks."""
-    genes, older = outdated(problem, p, seed)
-    labels = problem.known[genes]
-    return 1 - labels.multiply(older[genes]).nnz / labels.nnz if labels.nnz else 0.0
-
-
 @dataclass(frozen=True)
 class Design:
     """One binary task for each term. The first columns of `train` and `queries` are the terms themselves."""
@@ -63,6 +56,11 @@ class Classifier(Model):
     @abstractmethod
     def learn(self, design: Design, *, seed: int, progress: Progress) -> Predictor:
         """Fit every term's classifier."""
+
+    def share_hidden(self, problem: Problem, p: float, seed: int) -> float:
+        genes, older = outdated(problem, p, seed)
+        labels = problem.known[genes]
+        return 1 - labels.multiply(older[genes]).nnz / labels.nnz if labels.nnz else 0.0
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         def widened(terms: Matrix) -> Matrix:

@@ -137,7 +137,7 @@ def _grow(
                 pruned[node], errors[node] = errors[node] <= below, min(errors[node], below)
     for node in range(nodes):
         if pruned[node] and child[node]:
-            for below_node in (child[node], child[node] + 1):
+            for below_node in range(child[node], child[node] + 2):
                 pruned[below_node], share[below_node] = True, share[node]
     for query in range(len(votes)):
         votes[query] += share[end[query_place[query]]]

@@ -1,0 +1,93 @@
+"""What finished runs leave on disk. Genes and terms are stored by id, never by position."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gofunc import __version__
+from gofunc.annotations import Annotations
+from gofunc.common.arrays import Array
+from gofunc.evaluation.measures import Judged
+from gofunc.evaluation.protocols import Settings
+from gofunc.evaluation.sweep import Point
+from gofunc.workspace.bundle import Part, read_bundle, write_bundle
+from gofunc.workspace.home import folder, home
+from gofunc.workspace.loading import digest
+from gofunc.workspace.records import read_record, write_record
+from gofunc.workspace.runs import Run
+
+RESULT = "result.zip"
+
+
+def _digits(outcomes: Array) -> str:
+    return (outcomes.astype(np.uint8) + ord("0")).tobytes().decode()
+
+
+def _outcomes(digits: str) -> Array:
+    return np.frombuffer(digits.encode(), np.int8) - ord("0")
+
+
+def save_prediction(
+    run: Run, release: Annotations, pairs: pd.DataFrame, held_back: Mapping[str, int], baseline: Mapping[str, Array]
+) -> None:
+    pairs = pairs.assign(
+        gene=pd.Categorical.from_codes(pairs["gene"], release.ids),
+        term=pd.Categorical.from_codes(pairs["term"], release.ontology.ids),
+    )
+    header = {"held_back": held_back, "baseline": {aspect: _digits(found) for aspect, found in baseline.items()}}
+    write_bundle(run.folder / RESULT, header, {"pairs": pairs})
+
+
+def load_prediction(run: Run, release: Annotations) -> tuple[Annotations, pd.DataFrame, dict[str, int], dict[str, Array]]:
+    """The release on the run's own genes, the pairs by position, those held back, and the baseline's outcomes."""
+    header, parts = read_bundle(run.folder / RESULT)
+    gene, term = parts["pairs"]["gene"].cat, parts["pairs"]["term"].cat
+    terms = release.ontology.positions(term.categories)[term.codes]
+    pairs = parts["pairs"].assign(gene=gene.codes.astype(np.int32), term=terms)
+    baseline = {aspect: _outcomes(digits) for aspect, digits in header["baseline"].items()}
+    return release.on_genes(gene.categories.astype(str)), pairs, header["held_back"], baseline
+
+
+def save_evaluation(run: Run, judged: Mapping[str, Judged], report: str) -> None:
+    parts: dict[str, Part] = {}
+    for aspect, one in judged.items():
+        terms = pd.DataFrame({"term": one.terms, "bits": one.bits})
+        parts |= {f"{aspect} terms": terms, f"{aspect} levels": one.levels, f"{aspect} labels": one.labels}
+    write_bundle(run.folder / RESULT, {"aspects": list(judged), "report": report}, parts)
+
+
+def load_evaluation(run: Run) -> tuple[dict[str, Judged], str]:
+    """Each aspect, and the load report of another tool's table."""
+    header, parts = read_bundle(run.folder / RESULT)
+
+    def judged(aspect: str) -> Judged:
+        terms, levels, labels = (parts[f"{aspect} {name}"] for name in ("terms", "levels", "labels"))
+        return Judged(pd.Index(terms["term"]), levels, labels, terms["bits"].to_numpy())
+
+    return {aspect: judged(aspect) for aspect in header["aspects"]}, header["report"]
+
+
+@dataclass(frozen=True)
+class PointFolder:
+    """A sweep's points, one file each, shared by every sweep over the same inputs."""
+
+    inputs: Mapping[str, Any]
+    use: Mapping[str, Any]
+
+    @cached_property
+    def path(self) -> Path:
+        return home() / "sweeps" / digest(self.inputs, self.use, __version__)
+
+    def get(self, settings: Settings) -> Point | None:
+        stored = read_record(self.path / f"{digest(settings.as_json())}.json")
+        return Point(_outcomes(stored["outcomes"]), *stored["counts"]) if stored else None
+
+    def put(self, settings: Settings, point: Point) -> None:
+        counts = [int(count) for count in (point.annotations, point.removed, point.gained)]
+        record = {"settings": settings.as_json(), "outcomes": _digits(point.outcomes), "counts": counts}
+        write_record(folder("sweeps", self.path.name) / f"{digest(record['settings'])}.json", record)
