@@ -36,7 +36,9 @@ class Links:
 
     def __add__(self, other: "Links") -> "Links":
         genes = pd.concat([self.genes, other.genes])
-        return Links(pd.concat([self.pairs, other.pairs]), genes[~genes.index.duplicated()], self.reports + other.reports)
+        return Links(
+            pd.concat([self.pairs, other.pairs]), genes[~genes.index.duplicated()], self.reports + other.reports
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +109,11 @@ def match_proteins(ids: pd.Index, release: Annotations, links: Links, aliases: p
         unambiguous(synonyms, synonyms.index),
     ]
     unversioned = ids.str.replace(r"(\.\d+(:pep)?|-\d+)$", "", regex=True)
-    for keys, among in ((ids, tables), (unversioned, tables[:2]), (ids.str.replace(r"\.\d+:pep$", "", regex=True), tables)):
+    for keys, among in (
+        (ids, tables),
+        (unversioned, tables[:2]),
+        (ids.str.replace(r"\.\d+:pep$", "", regex=True), tables),
+    ):
         for table in among:
             found = np.where(found >= 0, found, _find(table, keys.str.lower()))
     for table in tables:

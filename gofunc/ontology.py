@@ -101,6 +101,12 @@ class Ontology:
         mask[self.below[positions[positions >= 0]].indices] = True
         return mask
 
+    def named(self, text: str) -> list[str]:
+        """The id of the term that has this id or exactly this name, in any letter case: a list of one or none."""
+        if (position := self.positions([text.strip().upper()])[0]) >= 0:
+            return [self.ids[position]]
+        return list(self.ids[self.terms["name"].str.lower() == text.strip().lower()][:1])
+
     def search(self, text: str) -> Array:
         """A mask of the terms whose id or name holds the text, in any letter case."""
         return np.asarray(self._searchable.str.contains(text.lower(), regex=False))

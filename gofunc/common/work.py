@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from joblib import cpu_count
+__all__ = ["Memo", "Progress", "lazy", "portion", "silent", "spread", "thread_count", "threads"]
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -39,12 +39,12 @@ def threads(count: int) -> Iterator[None]:
 
 
 def thread_count() -> int:
+    from joblib import cpu_count
+
     return getattr(_local, "threads", None) or min(cpu_count(), 16)
 
 
-def spread(
-    function: Callable[[T], U], items: Iterable[T], progress: Progress = silent, step: str = ""
-) -> Iterator[U]:
+def spread(function: Callable[[T], U], items: Iterable[T], progress: Progress = silent, step: str = "") -> Iterator[U]:
     """Map over threads, in order, holding only a few results at a time. Nested calls run serially."""
     todo: Sequence[T] = list(items)
     workers = min(thread_count(), len(todo))
@@ -70,6 +70,22 @@ def spread(
             progress((done + 1) / len(todo), step)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+if TYPE_CHECKING:
+    from functools import cached_property as lazy
+else:
+
+    class lazy:
+        """`cached_property` without Python 3.11's one lock for all instances, which makes threads take turns."""
+
+        def __init__(self, compute: Callable[[Any], Any]) -> None:
+            self._compute, self.__doc__ = compute, compute.__doc__
+
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
+            if instance is None:
+                return self
+            return instance.__dict__.setdefault(self._compute.__name__, self._compute(instance))
 
 
 class Memo:

@@ -45,13 +45,25 @@ def evidence_faults(code: str, reference: str, with_from: str, aspect: str, is_c
     for broken, fault in [
         (code not in EVIDENCE, f"{code} is not an evidence code that a curator can give here (rule 1)"),
         (reference and not is_reference(reference), "The reference is not a PMID, DOI or GO_REF (rule 30)"),
-        (code in {*EXPERIMENTAL, "TAS"} and not reference.startswith(("PMID:", "DOI:")), f"{code} needs its paper's PMID"),
-        (not all(re.fullmatch(_ENTRY, entry) for entry in entries), "With/from needs ids like UniProtKB:P12345 (rule 1)"),
+        (
+            code in {*EXPERIMENTAL, "TAS"} and not reference.startswith(("PMID:", "DOI:")),
+            f"{code} needs its paper's PMID",
+        ),
+        (
+            not all(re.fullmatch(_ENTRY, entry) for entry in entries),
+            "With/from needs ids like UniProtKB:P12345 (rule 1)",
+        ),
         (code in ("IEP", "HEP") and aspect != "BP", f"{code} is only for biological processes (rule 6)"),
         (code == "IPI" and is_catalytic, "IPI cannot support a catalytic activity (rule 7)"),
-        (code == "IC" and not (entries and all(e.startswith("GO:") for e in entries)), "IC needs GO ids in with/from (rule 16)"),
+        (
+            code == "IC" and not (entries and all(e.startswith("GO:") for e in entries)),
+            "IC needs GO ids in with/from (rule 16)",
+        ),
         (code in ("IDA", "HDA", "TAS", "NAS") and entries, f"{code} takes no with/from (rule 17)"),
-        (code in ("IPI", "IGI", "ISS", "ISO", "ISA") and not entries, f"{code} needs the other gene in with/from (rule 18)"),
+        (
+            code in ("IPI", "IGI", "ISS", "ISO", "ISA") and not entries,
+            f"{code} needs the other gene in with/from (rule 18)",
+        ),
     ]:
         if broken:
             yield fault

@@ -16,14 +16,13 @@ REASONS = (
     "Too general",
     "Origin unclear",
     "Redundant",
-    "Was deleted before",
+    "Deleted before",
     "Wrong taxon",
-    "Pseudoenzyme or broad family",
-    "Paralog with another substrate",
-    "Regulates it instead",
+    "Pseudoenzyme",
+    "Paralog differs",
+    "Only regulates it",
     "Circular support",
     "Contradicts a NOT",
-    "Bare binding",
 )
 
 

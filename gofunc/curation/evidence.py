@@ -44,7 +44,9 @@ def drivers_in_words(added: Mapping[str, float]) -> str:
     """
     support = {kind: value for kind, value in added.items() if value > 0 and kind != "common"}
     total, ranked = sum(support.values()), sorted(support, key=lambda kind: -support[kind])
-    return ", ".join(f"{SIGNALS[kind]} ({support[kind] / total:.0%})" for kind in ranked if support[kind] >= 0.05 * total)
+    return ", ".join(
+        f"{SIGNALS[kind]} ({support[kind] / total:.0%})" for kind in ranked if support[kind] >= 0.05 * total
+    )
 
 
 class _Rows:
@@ -61,7 +63,9 @@ class _Rows:
 
 
 def _joined(values: list[str]) -> str:
-    return ", ".join(sorted(set(values) - {""}, key=lambda value: (value not in EXPERIMENTAL, value[:4] != "PMID", value)))
+    return ", ".join(
+        sorted(set(values) - {""}, key=lambda value: (value not in EXPERIMENTAL, value[:4] != "PMID", value))
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +95,9 @@ class Evidence:
         """A gene's stated terms with their evidence, experimental ones first."""
         go, rows = self.release.ontology, self._rows[0].of([gene])
         grouped: dict[tuple[int, bool], tuple[list[str], list[str]]] = {}
-        for term, negated, code, reference in zip(*(rows[n] for n in ("term", "negated", "evidence", "reference")), strict=True):
+        for term, negated, code, reference in zip(
+            *(rows[n] for n in ("term", "negated", "evidence", "reference")), strict=True
+        ):
             codes, references = grouped.setdefault((term, negated), ([], []))
             codes.append(code)
             references += reference.split("|")
@@ -100,7 +106,9 @@ class Evidence:
         table = [(go.ids[t], "NOT " * no + names[t], go.aspect[t], *map(_joined, grouped[t, no])) for t, no in ranked]
         return pd.DataFrame(table, columns=["term", "name", "aspect", "evidence", "references"])
 
-    def _witnesses(self, source: _Rows, likeness: dict[str, Array], genes: Array, term: int, papers: set[str]) -> list[tuple]:
+    def _witnesses(
+        self, source: _Rows, likeness: dict[str, Array], genes: Array, term: int, papers: set[str]
+    ) -> list[tuple]:
         release, go = source.release, source.release.ontology
         strength = np.sum(list(likeness.values()), axis=0)
         related = np.flatnonzero(np.max(list(likeness.values()), axis=0, initial=0) >= LEAST_LIKENESS)
@@ -112,7 +120,9 @@ class Evidence:
             own = [record for record in records if record[0] == genes[at]]
             tested = [ref for _, _, code, cell in own if code in EXPERIMENTAL for ref in cell.split("|")]
             papers.update(ref for ref in tested if ref.startswith("PMID:"))
-            links = sorted((kind for kind in likeness if likeness[kind][at] >= LEAST_LIKENESS), key=lambda k: -likeness[k][at])
+            links = sorted(
+                (kind for kind in likeness if likeness[kind][at] >= LEAST_LIKENESS), key=lambda k: -likeness[k][at]
+            )
             names = "; ".join(sorted({go.terms["name"].array[record[1]] for record in own}))
             codes, references = _joined([r[2] for r in own]), _joined([ref for r in own for ref in r[3].split("|")])
             about = release.ids[genes[at]], release.symbols.iloc[genes[at]], release.taxon
@@ -127,7 +137,9 @@ class Evidence:
             span = slice(start, start := start + len(source.release.ids))
             genes = np.flatnonzero(np.sum([values[span] for values in own.values()], axis=0))
             genes = genes[source.release.unfolded[genes][:, [term]].toarray()[:, 0]]
-            found += self._witnesses(source, {k: v[span][genes] for k, v in own.items()}, genes, term, papers)[: SHOWN // 2]
+            found += self._witnesses(source, {k: v[span][genes] for k, v in own.items()}, genes, term, papers)[
+                : SHOWN // 2
+            ]
         return found
 
     def _companions(self, gene: int, term: int, carriers: Array) -> pd.DataFrame:
@@ -158,6 +170,10 @@ class Evidence:
         carriers = np.setdiff1d(row_of(self._by_term, term), [gene])
         likeness = {_LIKENESS[k]: v[carriers] @ v[[gene]].toarray()[0] for k, v in view.vectors.items()}
         likeness |= {_LIKENESS[k]: links[[gene]].toarray()[0][carriers] for k, links in view.links.items()}
-        witnesses = self._witnesses(self._rows[1], likeness, carriers, term, papers) + self._elsewhere(gene, term, papers)
-        table = pd.DataFrame(witnesses, columns=_WITNESS_COLUMNS).sort_values("likeness", ascending=False, kind="stable")
+        witnesses = self._witnesses(self._rows[1], likeness, carriers, term, papers) + self._elsewhere(
+            gene, term, papers
+        )
+        table = pd.DataFrame(witnesses, columns=_WITNESS_COLUMNS).sort_values(
+            "likeness", ascending=False, kind="stable"
+        )
         return Support(table, self._companions(gene, term, carriers), sorted(papers))

@@ -46,11 +46,19 @@ class Submission:
         checked = all(wrong_taxon(ontology, rules, one) is not None for one in rows["taxon"].unique())
         return cls(fit, rows[rows["fault"] != ""], checked)
 
-    def file(self, format: str, *, reference: str, assigned_by: str) -> bytes:
-        """GAF 2.2 or GPAD 2.0. `reference` stands for the rows that have none of their own."""
+    @staticmethod
+    def check_origin(reference: str, assigned_by: str) -> tuple[str, str]:
+        """Both in their standard spelling."""
         reference, assigned_by = standard_reference(reference), assigned_by.strip()
         if not is_reference(reference):
             raise InputError(f"The reference must be a PMID, DOI or GO_REF, such as PMID:12345, not '{reference}'.")
         if not re.fullmatch(r"[A-Za-z][\w.-]*", assigned_by):
-            raise InputError(f"Assigned-by must be your group's one-word name in GO, such as ZFIN, not '{assigned_by}'.")
+            raise InputError(
+                f"Assigned-by must be your group's one-word name in GO, such as ZFIN, not '{assigned_by}'."
+            )
+        return reference, assigned_by
+
+    def file(self, format: str, *, reference: str, assigned_by: str) -> bytes:
+        """GAF 2.2 or GPAD 2.0. `reference` stands for the rows that have none of their own."""
+        reference, assigned_by = self.check_origin(reference, assigned_by)
         return WRITERS[format](self.fit.replace({"reference": {"": reference}}), assigned_by)

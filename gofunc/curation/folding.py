@@ -36,7 +36,9 @@ def is_under(starts: Array, ancestors: Array, term: int, above: int) -> bool:
 
 
 @njit(cache=True, nogil=True)
-def _fold(order: Array, genes: Array, terms: Array, scores: Array, starts: Array, ancestors: Array) -> tuple[Array, Array]:
+def _fold(
+    order: Array, genes: Array, terms: Array, scores: Array, starts: Array, ancestors: Array
+) -> tuple[Array, Array]:
     head, best = np.full(len(order), -1, np.int32), np.empty(len(order), np.int32)
     end = 0
     for at, pair in enumerate(order):
@@ -58,7 +60,9 @@ def _fold(order: Array, genes: Array, terms: Array, scores: Array, starts: Array
     return head, best
 
 
-def suggestions(pairs: pd.DataFrame, release: Annotations, previous: Annotations | None, from_features: Array) -> pd.DataFrame:
+def suggestions(
+    pairs: pd.DataFrame, release: Annotations, previous: Annotations | None, from_features: Array
+) -> pd.DataFrame:
     """Add to ranked pairs: the `head` that stands for each one's chain, the chain's `best` pair, `label`, `caution`.
 
     `from_features` marks the pairs whose score rests mainly on domains or hits.

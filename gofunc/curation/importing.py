@@ -60,7 +60,9 @@ def import_sheet(
     origin = "sheet " + hashlib.sha256(rows.drop(columns="line").to_csv(index=False).encode()).hexdigest()[:12]
     seen, history = store.revision(), store.history()
     imported = set(history.loc[history["run"] == origin, ["gene", "term"]].itertuples(index=False, name=None))
-    standing = {(row["gene"], row["position"]): row for row in followed(store.current(), release.ontology).to_dict("records")}
+    standing = {
+        (row["gene"], row["position"]): row for row in followed(store.current(), release.ontology).to_dict("records")
+    }
     vetting, decisions = Vetting(release, taxon_rules or TaxonRules()), []
     for row in rows.to_dict("records"):
         given = {name: row[name] for name in _DETAILS if name in row}
@@ -77,7 +79,11 @@ def import_sheet(
             cause = f"{old['curator']} decided otherwise; choose to overwrite if yours should stand"
             report = report.adding("skipped", cause, [row["line"]])
         else:  # what the sheet has no column for is kept, as long as the decision is the same
-            kept = [name for name in _DETAILS if name not in given and old and (old["decision"] == new.decision or name == "note")]
+            kept = [
+                name
+                for name in _DETAILS
+                if name not in given and old and (old["decision"] == new.decision or name == "note")
+            ]
             decisions.append(replace(new, **{name: old[name] for name in kept if old}))
     store.record(decisions, seen=seen)
     return len(decisions), report

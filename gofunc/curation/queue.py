@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -103,7 +103,9 @@ class Queue:
         own = np.column_stack([gene, go.positions(decisions["term"]), decisions["decision"].map(_STATE_OF)])
         swapped = np.column_stack([gene, go.positions(decisions["suggested"]), np.full(len(gene), SWAPPED)])
         decided = np.stack([swapped, own], axis=1).reshape(-1, 3).astype(np.int32)
-        return _states(*self._by_gene, self.term, decided[(decided >= 0).all(axis=1)], go.closure.indptr, go.closure.indices)
+        return _states(
+            *self._by_gene, self.term, decided[(decided >= 0).all(axis=1)], go.closure.indptr, go.closure.indices
+        )
 
     def find_genes(self, names: Sequence[str]) -> tuple[Array, list[str]]:
         """A mask of the genes with these ids or symbols, and the names that match none."""
@@ -128,15 +130,20 @@ class Queue:
     def select(self, filters: Filters, states: Array) -> Array:
         """The rows to show, in order. Text that is one term's id or name finds it even inside a folded chain."""
         go, text = self.release.ontology, filters.text.strip().lower()
-        exact = np.asarray((go.ids == text.upper()) | (go.terms["name"].str.lower() == text)) if text else np.zeros(0, bool)
-        rows = self._heads if filters.fold and not exact.any() else np.arange(len(self.pairs))
+        exact = go.positions(go.named(text) if text else [])
+        rows = self._heads if filters.fold and not len(exact) else np.arange(len(self.pairs))
         keep = self._terms(filters)[self.term[rows]]
         if filters.genes:
             keep &= self.find_genes(filters.genes)[0][self.gene[rows]]
-        if text:
+        if len(exact):
+            keep &= self.term[rows] == exact[0]
+        elif text:
             in_gene = self._searchable.str.contains(text, regex=False).to_numpy()
-            keep &= exact[self.term[rows]] if exact.any() else in_gene[self.gene[rows]] | go.search(text)[self.term[rows]]
-        for chosen, names, values in ((filters.labels, LABELS, self.pairs["label"].to_numpy()), (filters.states, STATES, states)):
+            keep &= in_gene[self.gene[rows]] | go.search(text)[self.term[rows]]
+        for chosen, names, values in (
+            (filters.labels, LABELS, self.pairs["label"].to_numpy()),
+            (filters.states, STATES, states),
+        ):
             if chosen:
                 keep &= np.isin(names, list(chosen))[values[rows]]
         rows = rows[keep]
@@ -147,11 +154,20 @@ class Queue:
 
     @cached_property
     def _group_rank(self) -> dict[str, Array]:
-        return {"Gene": pd.factorize(self.gene)[0].astype(np.int32), "Term": pd.factorize(self.term)[0].astype(np.int32)}
+        return {
+            "Gene": pd.factorize(self.gene)[0].astype(np.int32),
+            "Term": pd.factorize(self.term)[0].astype(np.int32),
+        }
 
-    def cautions(self, row: int) -> list[str]:
-        flags, block = self.pairs["caution"].iloc[row], self.pairs["block"].iloc[row]
-        return ([BLOCKS[block]] if block else []) + [text for flag, text in CAUTIONS.items() if flags & flag]
+    def cautions(self, rows: Array) -> list[str]:
+        """Each row's cautions as one text, after any block that the paper's protocol lets through."""
+
+        @cache
+        def words(block: int, flags: int) -> str:
+            blocked = [text for kind, text in BLOCKS.items() if kind == block]
+            return "; ".join(blocked + [text for flag, text in CAUTIONS.items() if flags & flag])
+
+        return list(map(words, *(self.pairs[name].to_numpy()[rows].tolist() for name in ("block", "caution"))))
 
     def alternatives(self, row: int) -> pd.DataFrame:
         """Broader and narrower terms for a row: the rest of its chain, with scores, then its parents and children."""
@@ -160,6 +176,8 @@ class Queue:
         broader, narrower = row_of(go.closure, term), row_of(go.below, term)
         near = np.union1d(row_of(go.parents, term), row_of(go.children, term))
         terms = np.union1d(np.intersect1d(scores.index, np.union1d(broader, narrower)), near)
-        terms = terms[(terms != term) & ~np.isin(terms, row_of(self.release.unfolded, self.gene[row])) & ~go.is_root[terms]]
+        terms = terms[
+            (terms != term) & ~np.isin(terms, row_of(self.release.unfolded, self.gene[row])) & ~go.is_root[terms]
+        ]
         table = pd.DataFrame({"term": terms, "broader": np.isin(terms, broader), "score": scores.reindex(terms).array})
         return table.sort_values("score", ascending=False, kind="stable")

@@ -126,7 +126,9 @@ class Store:
     def current(self, columns: Sequence[str] = (*FIELDS, "at")) -> pd.DataFrame:
         """The standing decisions, oldest first, with their versions."""
         listed = ", ".join(f"h.{name}" for name in ("version", *columns))
-        return self._table(f"SELECT {listed} FROM latest JOIN history h USING (version) WHERE decision != '' ORDER BY h.at")
+        return self._table(
+            f"SELECT {listed} FROM latest JOIN history h USING (version) WHERE decision != '' ORDER BY h.at"
+        )
 
     def history(self, gene: str | None = None) -> pd.DataFrame:
         where, values = ("", []) if gene is None else ("WHERE gene = ?", [gene])
@@ -138,8 +140,15 @@ class Store:
         for decision in decisions:
             before = db.execute("SELECT at FROM latest WHERE gene = ? AND term = ?", (decision.gene, decision.term))
             # Later than the entry that it replaces, even if a clock was wrong.
-            at = max([datetime.now(UTC), *(datetime.fromisoformat(row[0]) + timedelta(microseconds=1) for row in before)])
-            stamp = {"uid": uuid.uuid4().hex, "batch": batch, "undoes": undoes, "at": at.isoformat(timespec="microseconds")}
+            at = max(
+                [datetime.now(UTC), *(datetime.fromisoformat(row[0]) + timedelta(microseconds=1) for row in before)]
+            )
+            stamp = {
+                "uid": uuid.uuid4().hex,
+                "batch": batch,
+                "undoes": undoes,
+                "at": at.isoformat(timespec="microseconds"),
+            }
             db.execute(_INSERT, asdict(decision) | stamp)
 
     def record(self, decisions: Sequence[Decision], *, seen: int) -> None:
@@ -169,7 +178,9 @@ class Store:
             undone, restored = [], []
             for row in db.execute("SELECT * FROM history WHERE batch = ?", (last[0] if last else "",)).fetchall():
                 pair = "FROM history WHERE gene = :gene AND term = :term"
-                if db.execute(f"SELECT 1 {pair} AND at > :at AND curator != :curator AND undoes = ''", dict(row)).fetchone():
+                if db.execute(
+                    f"SELECT 1 {pair} AND at > :at AND curator != :curator AND undoes = ''", dict(row)
+                ).fetchone():
                     continue
                 before = db.execute(f"SELECT * {pair} AND at < :at ORDER BY at DESC LIMIT 1", dict(row)).fetchone()
                 undone.append(_decision(row))

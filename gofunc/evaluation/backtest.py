@@ -40,7 +40,9 @@ class Judge:
             check_not_later(old, other)
         new = align(old, new, links, keep="old")[1]
         placed = new.on_genes(dataset.ids)
-        return cls(dataset.listed & (new.ids.get_indexer(dataset.ids) >= 0), {level: placed.at(level) for level in LEVELS})
+        return cls(
+            dataset.listed & (new.ids.get_indexer(dataset.ids) >= 0), {level: placed.at(level) for level in LEVELS}
+        )
 
     def outcomes(self, pairs: pd.DataFrame) -> Array:
         gene, term = pairs["gene"].to_numpy(), pairs["term"].to_numpy()
@@ -48,11 +50,18 @@ class Judge:
         return np.where(self.shared[gene], found, NOT_JUDGED).astype(np.int8)
 
 
+def counted_rows(pairs: pd.DataFrame, outcomes: Array, settings: Settings) -> dict[str, Array]:
+    """For each aspect, the positions of the pairs that the protocol counts."""
+    found = {}
+    for aspect in settings.aspects:
+        rows = np.flatnonzero((pairs["aspect"] == aspect).to_numpy() & (outcomes != NOT_JUDGED))
+        found[aspect] = rows[~pairs["gene"].iloc[rows].duplicated().to_numpy()] if settings.strict else rows
+    return found
+
+
 def counted(pairs: pd.DataFrame, outcomes: Array, settings: Settings, top: int) -> dict[str, Array]:
-    """For each aspect, the outcomes of the first `top` pairs that the protocol counts."""
-    judged = pairs[["gene", "aspect"]].assign(outcome=outcomes)[outcomes != NOT_JUDGED]
-    judged = judged.drop_duplicates(["gene", "aspect"]) if settings.strict else judged
-    return {aspect: judged["outcome"][judged["aspect"] == aspect].to_numpy()[:top] for aspect in settings.aspects}
+    """For each aspect, the outcomes of the first `top` of those."""
+    return {aspect: outcomes[rows[:top]] for aspect, rows in counted_rows(pairs, outcomes, settings).items()}
 
 
 def trial(
@@ -61,7 +70,9 @@ def trial(
     """The counted outcomes alone, which is quicker than a whole ranking and gives the same."""
     found = {}
     for aspect, part in by_aspect(settings, progress):
-        pairs, _ = rank_aspect(dataset, settings, aspect, taxon_rules=rules, depth=top, genes=judge.shared, progress=part)
+        pairs, _ = rank_aspect(
+            dataset, settings, aspect, taxon_rules=rules, depth=top, genes=judge.shared, progress=part
+        )
         found[aspect] = counted(pairs, judge.outcomes(pairs), settings, top)[aspect]
     return found
 

@@ -15,7 +15,9 @@ KINDS = {
 }
 
 
-def table_one(old: Annotations, new: Annotations | None, *, level: Level = "curated", min_genes: int = 3) -> pd.DataFrame:
+def table_one(
+    old: Annotations, new: Annotations | None, *, level: Level = "curated", min_genes: int = 3
+) -> pd.DataFrame:
     """The first paper's Table 1: unfolded counts on the older release's terms, and on the genes that both hold."""
     go, older, rows = old.ontology, old.at(level), {}
     later = None if new is None else new.on_genes(old.ids).at(level)

@@ -41,7 +41,11 @@ def _score_aspect(problem: Problem, settings: Settings, progress: Progress) -> l
         scores = scorer(rows) / np.float32(settings.scorer.ceiling)
         scores[~(scores >= LOWEST).any(axis=1)] = frequency  # the model has nothing to go on
         row, column = np.nonzero(scores >= LOWEST)
-        return rows[row].astype(np.int32), problem.terms[column].astype(np.int32), scores[row, column].astype(float).round(4)
+        return (
+            rows[row].astype(np.int32),
+            problem.terms[column].astype(np.int32),
+            scores[row, column].astype(float).round(4),
+        )
 
     return list(spread(block, blocks_of(problem), portion(progress, 0.7, 1), "scoring genes"))
 
@@ -76,7 +80,9 @@ def crossval(
         raise InputError("Cross-validation hides a test gene's GAF rows, so the interpro set needs a feature file.")
     genes = np.flatnonzero(row_sizes(dataset.annotations.unfolded))
     if not 2 <= folds <= len(genes):
-        raise InputError(f"{folds} folds need at least that many genes with curated annotations; there are {len(genes)}.")
+        raise InputError(
+            f"{folds} folds need at least that many genes with curated annotations; there are {len(genes)}."
+        )
     tests = [genes[fold] for fold in assign_folds(len(genes), folds, settings.seed)]
     done = distribute(_score_fold, _Shared(dataset, settings), tests, scheduler, progress, "Folds")
     return Scores.of(dataset.ontology, dataset.ids, *map(np.concatenate, zip(*done, strict=True)))
@@ -111,6 +117,11 @@ def place_scores(rows: pd.DataFrame, report: Report, release: Annotations, links
             f"{report.file}: none of its genes is in {release.name}. It has ids like {ids[0]}, and the release has "
             f"ids like {release.ids[0]}. Add a GPI file or an id map that links the two."
         )
-    report, found = report.adding("skipped", "gene not in the release", rows["line"].to_numpy()[gene < 0]), rows[gene >= 0]
-    scores = Scores.of(release.ontology, release.ids, gene[gene >= 0], found["term"].to_numpy(), found["score"].to_numpy())
+    report, found = (
+        report.adding("skipped", "gene not in the release", rows["line"].to_numpy()[gene < 0]),
+        rows[gene >= 0],
+    )
+    scores = Scores.of(
+        release.ontology, release.ids, gene[gene >= 0], found["term"].to_numpy(), found["score"].to_numpy()
+    )
     return scores, report

@@ -190,10 +190,15 @@ class Judged:
 
         def reaching(matrix: Matrix, entries: Array | slice) -> Array:
             rows, bands = entry_rows(matrix)[entries], band[matrix.indices[entries]]
-            return incidence(rows, bands, shape, np.ones(len(rows), np.int32)).toarray()[:, :0:-1].cumsum(axis=1)[:, ::-1]
+            return (
+                incidence(rows, bands, shape, np.ones(len(rows), np.int32)).toarray()[:, :0:-1].cumsum(axis=1)[:, ::-1]
+            )
 
         predicted, right = reaching(self.levels, made), reaching(self.levels, made & self._right)
-        protein_f, proteins = ratio(2 * right, predicted + reaching(self.labels, slice(None))), (predicted > 0).sum(axis=0)
+        protein_f, proteins = (
+            ratio(2 * right, predicted + reaching(self.labels, slice(None))),
+            (predicted > 0).sum(axis=0),
+        )
         terms = (band[:, None] > np.arange(len(CUT_OFFS))).sum(axis=0)
         mean_f = np.where(proteins > 0, ratio(protein_f.sum(axis=0), proteins), np.nan)
         return pd.DataFrame({"cut_off": CUT_OFFS, "terms": terms, "proteins": proteins, "protein_f": mean_f})

@@ -47,7 +47,10 @@ class Settings:
             (self.p is None or 0 <= self.p < 1, f"p must be at least 0 and below 1, not {self.p}."),
             (0 <= self.seed < 2**32, f"The seed must be from 0 to {2**32 - 1}, not {self.seed}."),
             (self.aspects and set(self.aspects) <= set(ASPECTS), "Choose at least one aspect, from BP, MF and CC."),
-            (0 < self.max_share <= 1, f"The largest share of genes must be above 0 and at most 1, not {self.max_share}."),
+            (
+                0 < self.max_share <= 1,
+                f"The largest share of genes must be above 0 and at most 1, not {self.max_share}.",
+            ),
             (not self.upgrade or self.protocol == "strict", "Upgrading IEA annotations needs the strict protocol."),
         ]:
             if not valid:

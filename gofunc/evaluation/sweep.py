@@ -78,13 +78,13 @@ class Sweep:
 
     grid: Grid
     points: Sequence[tuple[Settings, Point]]
-    missing: int = 0
+    missing: Sequence[Settings] = ()
 
     @classmethod
     def stored(cls, grid: Grid, store: Points) -> "Sweep":
         found = [(one, store.get(one)) for run in grid.runs() for one in single_aspects(run)]
         done = [(settings, point) for settings, point in found if point is not None]
-        return cls(grid, done, len(found) - len(done))
+        return cls(grid, done, [settings for settings, point in found if point is None])
 
     def table(self, top: int = TOP, level: Level = "any") -> pd.DataFrame:
         """A row for each run and aspect. A model with no p repeats its count at every p."""
@@ -126,7 +126,9 @@ def has_p(model: str) -> bool:
 def paper_table(summary: pd.DataFrame, across: str) -> pd.DataFrame:
     """Aspects down and `across` (model or p) along, as 'mean ± sd', with a star on the best of each row."""
     best = summary["mean"] == summary.groupby("aspect")["mean"].transform("max")
-    cells = [f"{m:.1f} ± {sd:.1f}{' ★' * bool(b)}" for m, sd, b in zip(summary["mean"], summary["sd"], best, strict=True)]
+    cells = [
+        f"{m:.1f} ± {sd:.1f}{' ★' * bool(b)}" for m, sd, b in zip(summary["mean"], summary["sd"], best, strict=True)
+    ]
     table = summary.assign(cell=cells).pivot(index="aspect", columns=across, values="cell").fillna("")
     table = table.loc[[aspect for aspect in ("BP", "MF", "CC", TOTAL) if aspect in table.index]]
     return table.rename(columns=lambda name: f"p = {name:g}" if across == "p" else name).rename_axis(columns=None)

@@ -123,7 +123,9 @@ def _standardised(frame: pd.DataFrame, layout: Layout, eco: Mapping[str, str]) -
     if layout is layouts.GENE2GO or layout.name == layouts.TABLE:
         for name in ("qualifier", "evidence", "reference", "with_from"):
             frame[name] = _recoded(frame[name], lambda cells: cells.replace("-", ""))
-        frame["reference"] = _recoded(frame["reference"], lambda r: r.str.replace(r"(^|\|)(\d)", r"\1PMID:\2", regex=True))
+        frame["reference"] = _recoded(
+            frame["reference"], lambda r: r.str.replace(r"(^|\|)(\d)", r"\1PMID:\2", regex=True)
+        )
     if layout.name == layouts.TABLE:  # a cell may list several terms
         listed = frame["term"].astype(str).str.findall(GO_ID)
         several = listed.str.len() > 1
@@ -131,9 +133,13 @@ def _standardised(frame: pd.DataFrame, layout: Layout, eco: Mapping[str, str]) -
         frame = pd.concat([frame[~several].astype({"term": str}), extra.assign(term="GO:" + extra["term"].astype(str))])
         frame = frame.astype({"term": "category"}).reset_index(drop=True)
     frame["term"] = _recoded(frame["term"], go_ids)
-    frame["evidence"] = _recoded(frame["evidence"], lambda codes: codes.str.upper().map(lambda c: eco.get(c, c)).astype(str))
+    frame["evidence"] = _recoded(
+        frame["evidence"], lambda codes: codes.str.upper().map(lambda c: eco.get(c, c)).astype(str)
+    )
     negated = per_value(frame["qualifier"], lambda cells: cells.str.contains(r"(?i)(?:^|[^a-z])not(?:[^a-z]|$)"))
-    return frame.assign(negated=negated | per_value(frame["negation"], lambda c: c.str.fullmatch("(?i)not|yes|y|true|1|x")))
+    return frame.assign(
+        negated=negated | per_value(frame["negation"], lambda c: c.str.fullmatch("(?i)not|yes|y|true|1|x"))
+    )
 
 
 def _genes(frame: pd.DataFrame, gene_info: pd.DataFrame | None) -> pd.DataFrame:

@@ -55,7 +55,9 @@ def read_fasta(path: Path) -> tuple[pd.DataFrame, Report]:
     table["protein"] = accession(table["protein"])
     empty = (table["protein"] == "") | ~table["sequence"].str.fullmatch(r"[A-Z*.-]+")
     repeated = table["protein"].duplicated() & ~empty
-    report = Report(path.name, "FASTA", len(table)).adding("skipped", "no id or sequence", table["line"][empty].to_numpy())
+    report = Report(path.name, "FASTA", len(table)).adding(
+        "skipped", "no id or sequence", table["line"][empty].to_numpy()
+    )
     if table["sequence"].str.fullmatch("[ACGTUN]*").all():
         raise InputError(f"{path.name}: it holds no protein sequences. Give a FASTA file of amino acids.")
     return table[~empty & ~repeated], report.adding("skipped", "repeated id", table["line"][repeated].to_numpy())

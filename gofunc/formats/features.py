@@ -28,7 +28,17 @@ _UNIPROT = {name: (name, f"crossreference{name}") for name in ("interpro", "supf
 }
 _PLAIN = {
     "gene": GENE,
-    "feature": ("feature", "featureid", "features", "domain", "domainid", "domains", "interproid", "signature", "family"),
+    "feature": (
+        "feature",
+        "featureid",
+        "features",
+        "domain",
+        "domainid",
+        "domains",
+        "interproid",
+        "signature",
+        "family",
+    ),
     "name": ("featurename", "domainname", "description"),
 }
 _ORTHOLOG_HEADER = r"ortholog|orthologue|homolog|homologue"
@@ -41,7 +51,9 @@ def _by_set(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     accession = feature.str.fullmatch(r"(?i)(ipr|pf|ssf|pthr|sm|ps)\d+|g3dsa:.*")
     rows = rows.assign(feature=feature.mask(accession, feature.str.upper())).drop_duplicates()
     structural = rows["feature"].str.fullmatch(_STRUCTURE)
-    return {name: part for name, part in (("interpro", rows[~structural]), ("structure", rows[structural])) if len(part)}
+    return {
+        name: part for name, part in (("interpro", rows[~structural]), ("structure", rows[structural])) if len(part)
+    }
 
 
 def _listed(proteins: pd.Series, cells: pd.Series, separator: str = r"\s*[;,|]\s*") -> pd.DataFrame:
@@ -162,7 +174,9 @@ def _table(path: Path, cells: Cells, search: bool) -> FeatureFile:
         return _plain(path, Table(cells[rows[0] + 1 :], {"gene": int(others[0] == 0), "feature": others[0]}), True)
     if len(rows) * 2 > len(head) and all(len(head[n]) <= 3 and " " not in head[n][0] for n in rows[1:]):
         return _plain(path, Table(cells[rows[0] :], {"gene": 0, "feature": 1}))
-    remedy = "Give InterProScan TSV, a UniProt export, protein2ipr, a BLAST table, FASTA, or columns 'gene' and 'feature'"
+    remedy = (
+        "Give InterProScan TSV, a UniProt export, protein2ipr, a BLAST table, FASTA, or columns 'gene' and 'feature'"
+    )
     raise refuse(path, "this is not a feature file that we know", remedy)
 
 

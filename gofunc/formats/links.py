@@ -50,7 +50,9 @@ def read_links(path: Path) -> Links:
             return Links(_pairs(table["id"], table["xrefs"]), genes, (report,))
     cells = blocks[0]
     if not any(1 < len(row) <= 6 for row in head) or any(re.match(r"GO:\d", c) for row in head for c in row):
-        raise refuse(path, "this is not a GPI file or an id map", "Give a GPI file, or a table with a column for each id")
+        raise refuse(
+            path, "this is not a GPI file or an id map", "Give a GPI file, or a table with a column for each id"
+        )
     report = Report(path.name, "id map", len(cells)).adding("skipped", "only one id", cells.lines[cells.widths < 2])
     # The row's number stands for the gene, so that any of its columns links to any other.
     hubs = pd.Series([f"{path.name}:{line}" for line in cells.lines], dtype=str)

@@ -22,7 +22,7 @@ MAX_DEPTH = 100
 MAX_ANCESTOR_LINKS = 20_000_000
 # Official releases have had malformed lines under other tags, and an `import` would be fetched.
 _USED = re.compile(
-    r'^(\[\w+\]|(?:id|namespace|alt_id|is_a|is_obsolete|replaced_by|subset|relationship: part_of):? +[^\s!]+'
+    r"^(\[\w+\]|(?:id|namespace|alt_id|is_a|is_obsolete|replaced_by|subset|relationship: part_of):? +[^\s!]+"
     r'|name: .*\S|def: "(?:[^"\\\n]|\\.)*")',
     re.MULTILINE,
 )
@@ -137,9 +137,14 @@ def read_ontology(path: Path, checksum: str = "") -> Ontology:
     edges = np.array([(position[i], position[p], link) for i in ids for p, link in parents[i].items()]).reshape(-1, 3)
     graph = tidy(incidence(edges[:, 0], edges[:, 1], (len(ids), len(ids)), edges[:, 2].astype(np.int8)))
     table = pd.DataFrame(
-        [(t.name or "", str(t.definition or ""), aspect[t.id], " ".join(sorted(t.subsets))) for t in map(by_id.__getitem__, ids)],
+        [
+            (t.name or "", str(t.definition or ""), aspect[t.id], " ".join(sorted(t.subsets)))
+            for t in map(by_id.__getitem__, ids)
+        ],
         columns=["name", "definition", "aspect", "subsets"],
         index=pd.Index(ids, dtype=str, name="id"),
     )
     version = re.search(r"^(?:data-version|date): *(?:releases/)?(\S+)", peek(path), re.MULTILINE)
-    return Ontology(table, _retired(terms, position), graph, _closure(path, graph), version[1] if version else "", checksum)
+    return Ontology(
+        table, _retired(terms, position), graph, _closure(path, graph), version[1] if version else "", checksum
+    )

@@ -45,7 +45,9 @@ def read_scores(path: Path, ontology: Ontology) -> tuple[pd.DataFrame, Report]:
     position = per_value(term, lambda ids: ontology.positions(go_ids(ids)))
     unreadable = np.isnan(score)
     if (outside := (score < 0) | (score > 1)).any():
-        raise refuse(path, f"line {line[outside][0]} has the score {score[outside][0]:g}", "Scale the scores from 0 to 1")
+        raise refuse(
+            path, f"line {line[outside][0]} has the score {score[outside][0]:g}", "Scale the scores from 0 to 1"
+        )
     report = Report(path.name, "score table", len(line)).adding("skipped", "no score", line[unreadable])
     report = report.adding("skipped", "term not in this ontology", line[~unreadable & (position < 0)])
     if not report.used:

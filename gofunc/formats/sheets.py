@@ -64,7 +64,9 @@ def xlsx(table: pd.DataFrame) -> bytes:
             sheet.set_column(at, at, 16, None if is_number else as_text)
             for row, value in enumerate(column, 1):
                 if not pd.isna(value) and value != "":
-                    sheet.write_number(row, at, value) if is_number else sheet.write_string(row, at, str(value), as_text)
+                    sheet.write_number(row, at, value) if is_number else sheet.write_string(
+                        row, at, str(value), as_text
+                    )
     return out.getvalue()
 
 

@@ -72,7 +72,7 @@ def _unpacked(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _nameless(raw: IO[bytes]) -> IO[bytes]:
-    stream = open(raw.fileno(), "rb", closefd=False)  # noqa: PTH123, SIM115
+    stream = open(raw.fileno(), "rb", closefd=False)  # noqa: SIM115
     stream.seek(0)
     return stream
 

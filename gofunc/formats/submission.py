@@ -7,7 +7,12 @@ import pandas as pd
 
 from gofunc.formats.eco import ECO_OF
 
-_RELATION_IDS = {"enables": "RO:0002327", "involved_in": "RO:0002331", "part_of": "BFO:0000050", "located_in": "RO:0001025"}
+_RELATION_IDS = {
+    "enables": "RO:0002327",
+    "involved_in": "RO:0002331",
+    "part_of": "BFO:0000050",
+    "located_in": "RO:0001025",
+}
 _ASPECT_LETTERS = {"BP": "P", "MF": "F", "CC": "C"}
 
 

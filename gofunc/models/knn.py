@@ -38,7 +38,9 @@ def _admit(nearest: Array, distance: int, copies: int) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _measure(base: Array, shared: Array, holds: Array, ancestors: Array, copies: Array, nearest: Array, out: Array) -> int:
+def _measure(
+    base: Array, shared: Array, holds: Array, ancestors: Array, copies: Array, nearest: Array, out: Array
+) -> int:
     """Fill `out` with one term's distances and `nearest` with the k least. Returns how many rows are that near."""
     for row in range(len(out)):
         out[row] = base[row] - shared[row]
@@ -118,7 +120,9 @@ def _vote(
                 if distance > bound[term]:
                     continue
                 nearest[:], bound[term], yes = bound[term], _DONE, 0
-                voters = _measure(outside[term], shared, holds, ancestors[term, : count[term]], copies, nearest, distances)
+                voters = _measure(
+                    outside[term], shared, holds, ancestors[term, : count[term]], copies, nearest, distances
+                )
                 for i in range(positives[0][term], positives[0][term + 1]):
                     yes += positives[2][i] * (distances[positives[1][i]] <= nearest[-1])
                 scores[query, term] = yes / voters

@@ -113,7 +113,9 @@ class Layered(_Stacked):
         def build() -> Matrix:
             held = parents_held(problem.known, problem.parents)
             top = sparse.csr_array((row_sizes(problem.parents) == 0)[None, :])
-            return tidy(with_data(held, held.data == 1) + sparse.csr_array((row_sizes(problem.known) > 0)[:, None]) @ top)
+            return tidy(
+                with_data(held, held.data == 1) + sparse.csr_array((row_sizes(problem.known) > 0)[:, None]) @ top
+            )
 
         return problem.dataset.memo(("examples", problem), build)
 

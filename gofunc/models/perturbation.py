@@ -78,7 +78,9 @@ class Classifier(Model):
         genes, older = outdated(problem, p, seed)
         if not len(genes):
             return lambda rows: np.zeros((len(rows), problem.width), np.float32)
-        design = Design(tidy(widened(older)[genes]), tidy(problem.known[genes]), queries, problem.lineage, problem.closure)
+        design = Design(
+            tidy(widened(older)[genes]), tidy(problem.known[genes]), queries, problem.lineage, problem.closure
+        )
         predict = self.learn(design, seed=seed, progress=progress)
 
         def score(rows: Array) -> Array:

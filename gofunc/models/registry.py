@@ -1,5 +1,6 @@
 """Every model, by name. A model's module is imported when the model is first asked for."""
 
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -53,3 +54,11 @@ def make_model(name: str, **options: Any) -> "Model":
         except ValueError:
             raise InputError(f"The setting {key} must be a number like {known[key]}, not '{value}'.") from None
     return kind(**values)
+
+
+def share_options(models: Iterable[str], options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Give each model those of the options that are its settings. One that fits none is an error."""
+    own = {name: {k: v for k, v in options.items() if k in model_type(name).__dataclass_fields__} for name in models}
+    for key in options.keys() - {key for chosen in own.values() for key in chosen}:
+        raise InputError(f"None of the models has a setting '{key}'.")
+    return own

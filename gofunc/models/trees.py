@@ -147,7 +147,9 @@ def _parts(matrix: Matrix) -> Sparse:
     return matrix.indptr, matrix.indices
 
 
-def _grow_all(design: Design, weights: Array, rules: tuple[int, int, float], seed: int, progress: Progress) -> Predictor:
+def _grow_all(
+    design: Design, weights: Array, rules: tuple[int, int, float], seed: int, progress: Progress
+) -> Predictor:
     """One tree for each term and each row of `weights`."""
     columns, by_term = tidy(design.train.T), tidy(design.labels.T)
     matrices = _parts(design.train), _parts(columns), _parts(tidy(design.queries.T))

@@ -72,7 +72,12 @@ def plan(organism: str, releases: Sequence[str], *, features: bool = False) -> l
         downloads.append(from_go(role, day, f"{organism}-{{}}.gaf.gz", f"annotations/{file}.gaf.gz"))
     if features:
         # KW-1185 marks the entries of a reference proteome; 500 is the service's largest page.
-        query = {"query": f"organism_id:{taxon} AND keyword:KW-1185", "fields": _UNIPROT_FIELDS, "format": "tsv", "size": 500}
+        query = {
+            "query": f"organism_id:{taxon} AND keyword:KW-1185",
+            "fields": _UNIPROT_FIELDS,
+            "format": "tsv",
+            "size": 500,
+        }
         url = f"{_address('GOFUNC_UNIPROT_URL')}/uniprotkb/search?{urlencode(query)}"
         downloads.append(Download("features", f"{organism}-uniprot-{date.today()}.tsv", url, True))
     return downloads
@@ -134,7 +139,9 @@ def fetch(downloads: Sequence[Download], progress: Progress = silent) -> list[tu
             part(0, "")
             found.append((one.role, Path(store.fetch(one.name, downloader=partial(_downloader, progress=part)))))
         except (requests.RequestException, InputError) as error:
-            raise InputError(f"{one.name} could not be downloaded: {_cause(error)}. Get it by hand from {one.url}") from error
+            raise InputError(
+                f"{one.name} could not be downloaded: {_cause(error)}. Get it by hand from {one.url}"
+            ) from error
     return found
 
 

@@ -1,7 +1,9 @@
 """The three kinds of run: how each is asked for, and what its process does."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,6 @@ from gofunc.evaluation.crossval import crossval, fold_truth, place_scores, relea
 from gofunc.evaluation.prediction import DRIVER, predict
 from gofunc.evaluation.protocols import Settings
 from gofunc.evaluation.sweep import Grid, sweep
-from gofunc.features import FEATURE_SETS
 from gofunc.formats.scores import read_scores
 from gofunc.models.dataset import Dataset
 from gofunc.workspace import results, runs
@@ -50,7 +51,9 @@ def inputs_of(run: Run) -> Inputs:
 
 def use_of(run: Run) -> Use:
     use = run.request["use"]
-    return Use(**use | {"feature_sets": use["feature_sets"] if use["feature_sets"] is None else tuple(use["feature_sets"])})
+    return Use(
+        **use | {"feature_sets": use["feature_sets"] if use["feature_sets"] is None else tuple(use["feature_sets"])}
+    )
 
 
 def start_prediction(inputs: Inputs, use: Use, settings: Settings) -> Run:
@@ -67,7 +70,7 @@ def start_prediction(inputs: Inputs, use: Use, settings: Settings) -> Run:
 
 
 def sweep_points(inputs: Inputs, use: Use) -> results.PointFolder:
-    return results.PointFolder(inputs.as_json(home()), asdict(use))
+    return results.PointFolder.of(inputs, asdict(use))
 
 
 def start_sweep(inputs: Inputs, use: Use, grid: Grid) -> Run:
@@ -77,9 +80,27 @@ def start_sweep(inputs: Inputs, use: Use, grid: Grid) -> Run:
 
 def start_evaluation(inputs: Inputs, use: Use, settings: Settings, folds: int) -> Run:
     """Judged by the newer release if `use.backtest`, else over folds."""
-    sets = " + ".join(FEATURE_SETS[name].split()[0] for name in use.feature_sets or ())
-    title = settings.scorer.title + (f" ({sets})" if sets and settings.model != "frequency" else "")
+    facts = [" + ".join(use.feature_sets or ()), "other species" * use.species] * (settings.model != "frequency")
+    facts += [
+        f"{name} {value}"
+        for name, value in asdict(settings.scorer).items()
+        if value != getattr(type(settings.scorer), name)
+    ]
+    about = ", ".join(filter(None, [*facts, f"seed {settings.seed}" * bool(settings.seed)]))
+    title = settings.scorer.title + (f" ({about})" if about else "")
     return _submit("evaluate", title, inputs, use, settings=settings.as_json(), folds=folds)
+
+
+def evaluations(inputs: Inputs, *, backtest: bool) -> dict[str, Run]:
+    """By title, oldest first: the finished evaluations that had the same releases as their judge."""
+    judging = attrgetter("ontology", "older", "newer", "split_at", "taxon")
+    return {
+        run.title: run
+        for run in reversed(runs.listed("evaluate"))
+        if use_of(run).backtest == backtest
+        and judging(inputs_of(run)) == judging(inputs)
+        and run.status().state == "done"
+    }
 
 
 def start_judging(inputs: Inputs, use: Use, table: Path) -> Run:
@@ -99,7 +120,9 @@ def _predict(run: Run, loaded: Loaded, dataset: Dataset, progress: Progress) -> 
     progress(0.95, "Preparing the queue")
     drivers = pairs.filter(like=DRIVER).drop(columns=f"{DRIVER}common", errors="ignore")
     by_features = drivers.filter(regex="domains|blast").sum(axis=1) > 0.5 * drivers.sum(axis=1)
-    pairs = suggestions(pairs, dataset.annotations, dataset.previous, by_features.to_numpy() | settings.scorer.needs_features)
+    pairs = suggestions(
+        pairs, dataset.annotations, dataset.previous, by_features.to_numpy() | settings.scorer.needs_features
+    )
     results.save_prediction(run, dataset.annotations, pairs, ranking.held_back, baseline)
 
 
@@ -136,3 +159,17 @@ def perform(run: Run, progress: Progress) -> None:
     loaded = Loaded(inputs_of(run))
     work = {"predict": _predict, "sweep": _sweep, "evaluate": _evaluate}[run.kind]
     work(run, loaded, use_of(run).dataset(loaded), progress)
+
+
+def finished_predictions() -> dict[str, Run]:
+    return {run.id: run for run in runs.listed("predict") if run.status().state == "done"}
+
+
+def backtest_like(run: Run, among: Iterable[Run]) -> Run | None:
+    """A back-test that measures this run's settings on the same releases: the run itself, if it is one."""
+
+    def facts(one: Run) -> tuple:
+        settings = one.request["settings"] | {"seed": 0, "aspects": ()}
+        return settings, one.record["inputs"], one.request["use"] | {"backtest": True, "earlier": True}
+
+    return next((other for other in (run, *among) if use_of(other).backtest and facts(other) == facts(run)), None)

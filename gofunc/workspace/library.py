@@ -22,10 +22,18 @@ def decisions() -> Store:
     return Store(folder() / "decisions.sqlite")
 
 
+def safe_name(name: str) -> str:
+    """An upload's name is only a label, and never chooses the folder.
+
+    >>> safe_name("../a:b.gaf")
+    '_a_b.gaf'
+    """
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-80:].strip(". ") or "file"
+
+
 def keep(name: str, content: bytes) -> Path:
-    """Store a file under its checksum. Its name is only a label, and never chooses the folder."""
-    safe = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name).strip(". ")[-120:] or "file"
-    path = folder("files", hashlib.sha256(content).hexdigest()) / safe
+    """Store a file under its checksum."""
+    path = folder("files", hashlib.sha256(content).hexdigest()) / safe_name(name)
     if not path.exists():
         with replacing(path) as scratch:
             scratch.write_bytes(content)
@@ -92,7 +100,9 @@ def stored_files() -> list[StoredFile]:
     loaded = {path for inputs in (current(), review_inputs()) for _, path in inputs.files()}
     needed = [set(run.files()) for run in runs.listed()]
     paths = sorted((path for path in home().glob("files/*/[!.]*")), key=lambda path: path.name)
-    return [StoredFile(path, path.stat().st_size, path in loaded, sum(path in used for used in needed)) for path in paths]
+    return [
+        StoredFile(path, path.stat().st_size, path in loaded, sum(path in used for used in needed)) for path in paths
+    ]
 
 
 def delete_file(path: Path) -> None:
@@ -105,5 +115,5 @@ def delete_file(path: Path) -> None:
 
 
 def clear_cache() -> None:
-    for name in ("cache", "downloads"):
+    for name in ("cache", "downloads", "sweeps"):
         shutil.rmtree(home() / name, ignore_errors=True)

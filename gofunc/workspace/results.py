@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +15,8 @@ from gofunc.evaluation.protocols import Settings
 from gofunc.evaluation.sweep import Point
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
-from gofunc.workspace.loading import digest
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.loading import checksum, digest
 from gofunc.workspace.records import read_record, write_record
 from gofunc.workspace.runs import Run
 
@@ -43,7 +42,9 @@ def save_prediction(
     write_bundle(run.folder / RESULT, header, {"pairs": pairs})
 
 
-def load_prediction(run: Run, release: Annotations) -> tuple[Annotations, pd.DataFrame, dict[str, int], dict[str, Array]]:
+def load_prediction(
+    run: Run, release: Annotations
+) -> tuple[Annotations, pd.DataFrame, dict[str, int], dict[str, Array]]:
     """The release on the run's own genes, the pairs by position, those held back, and the baseline's outcomes."""
     header, parts = read_bundle(run.folder / RESULT)
     gene, term = parts["pairs"]["gene"].cat, parts["pairs"]["term"].cat
@@ -76,12 +77,16 @@ def load_evaluation(run: Run) -> tuple[dict[str, Judged], str]:
 class PointFolder:
     """A sweep's points, one file each, shared by every sweep over the same inputs."""
 
-    inputs: Mapping[str, Any]
-    use: Mapping[str, Any]
+    path: Path
 
-    @cached_property
-    def path(self) -> Path:
-        return home() / "sweeps" / digest(self.inputs, self.use, __version__)
+    @classmethod
+    def of(cls, inputs: Inputs, facts: object) -> "PointFolder":
+        """`facts` is whatever else decides the points, apart from their settings."""
+        files = [(role, checksum(path)) for role, path in inputs.files()]
+        return cls(home() / "sweeps" / digest(files, inputs.taxon, str(inputs.split_at), facts, __version__))
+
+    def count(self) -> int:
+        return sum(1 for _ in self.path.glob("[!.]*.json"))
 
     def get(self, settings: Settings) -> Point | None:
         stored = read_record(self.path / f"{digest(settings.as_json())}.json")

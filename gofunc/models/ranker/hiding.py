@@ -35,12 +35,12 @@ def _hidden(dataset: Dataset, p: float, seed: int) -> list[tuple[Array, float]]:
     rows, curated = dataset.annotations.rows, dataset.annotations.counts_as("curated")
     gene, term, date = (rows[name].to_numpy() for name in ("gene", "term", "date"))
     if dataset.held_out is not None:  # the genes to score have no rows, so neither may those that we learn from
-        return [((uniform(seed, 0, gene) + turn * p) % 1 < p, 1) for turn in range(2)]
+        return [((uniform(seed, 0, gene) + turn * p / 2) % 1 < p / 2, 1) for turn in range(2)]
     cited, reference = (rows[name].cat.remove_unused_categories().cat.codes for name in ("with_from", "reference"))
     # One inference hidden from all the genes that share it, so that its twins cannot give it away.
     masks = [(uniform(seed, 1, term, cited, reference, np.where(rows["with_from"] == "", gene, 0)) < p, 1.0)]
     if curated.any() and not curated.all():  # what curation adds to electronic annotation
-        masks.append((curated & (uniform(seed, 2, gene) < 2 * p), 2))
+        masks.append((curated & (uniform(seed, 2, gene) < 2 * p), 3))
     if len(np.unique(date[dated := curated & (date > 0)])) >= FEWEST_DATES:  # the latest curation
         recency = np.zeros(len(rows))
         recency[dated] = _recency(gene[dated], term[dated], date[dated], dataset.ontology.aspect, seed)
@@ -61,7 +61,9 @@ def episodes(dataset: Dataset, p: float, seed: int) -> list[Episode]:
             found.append(Episode(View(dataset, everything.source, everything.shown & ~hidden, sample(genes)), weight))
         if (previous := dataset.previous) is not None:
             genes = np.intersect1d(previous.rows["gene"], dataset.annotations.rows["gene"])
-            found.append(Episode(View(dataset, Tokens(previous), ~previous.rows["negated"].to_numpy(), sample(genes)), 4))
+            found.append(
+                Episode(View(dataset, Tokens(previous), ~previous.rows["negated"].to_numpy(), sample(genes)), 4)
+            )
         return [episode for episode in found if len(episode.view.genes)]
 
     return dataset.memo("episodes", lambda: Memo(keep=2))((p, seed), build)

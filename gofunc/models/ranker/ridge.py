@@ -9,23 +9,27 @@ from gofunc.models.solver import product
 
 MOST_GENES = 6000
 """Training genes at most, drawn at random: the kernel is square in them."""
-PENALTY = 1.0
+PENALTY = 0.5
 PROPERTY_WEIGHT = 0.5
 
 
 def _kernel(view: View, rows: Array, columns: Array) -> Array:
     kernel = np.full((len(rows), len(columns)), 0.3, np.float32)  # the constant is the intercept
-    parts = [unit_rows(view.tokens["domains"])] if "domains" in view.tokens else []
+    parts = []
+    if (domains := view.tokens.get("domains")) is not None:  # having none says something too
+        parts += [unit_rows(domains), sparse.csr_array(np.float32(0.5) * (row_sizes(domains) == 0)[:, None])]
     if (hits := view.links.get("blast")) is not None:
         profile = tidy(hits.maximum(hits.T) + sparse.eye_array(hits.shape[0], dtype=np.float32))
-        parts.append(tidy(profile * (profile.power(2).sum(axis=1) ** -0.5)[:, None]))
+        parts.append(tidy(profile * (profile.power(2).sum(axis=1) ** -0.5 * np.float32(0.8))[:, None]))
     if parts:
         vectors = tidy(sparse.hstack(parts, "csr"))
         kernel += (vectors[rows] @ vectors[columns].T).toarray()
     if (properties := view.dataset.features.get("properties")) is not None:
         values = properties.matrix.toarray()
         measured = values.any(axis=1)
-        scaled = (values - values[measured].mean(axis=0)) / (values[measured].std(axis=0) + 1e-6) / values.shape[1] ** 0.5
+        scaled = (
+            (values - values[measured].mean(axis=0)) / (values[measured].std(axis=0) + 1e-6) / values.shape[1] ** 0.5
+        )
         height = np.where(measured, np.exp(-(scaled**2).sum(axis=1)) * PROPERTY_WEIGHT**0.5, 0).astype(np.float32)
         kernel += np.exp(np.minimum(2 * scaled[rows] @ scaled[columns].T, 80)) * height[rows, None] * height[columns]
     return kernel

@@ -76,7 +76,9 @@ def _from_species(view: View, terms: Array, labels: Matrix) -> list[_Source]:
 def _sources(view: View, problem: Problem, labels: Matrix, annotated: Array, share: Array) -> list[_Source]:
     terms, sources = problem.terms[problem.wanted], []
     for name, likeness in view.neighbours.items():
-        sources.append(_vote("terms" if name == "overall" else name, name, likeness, labels, annotated, _TRUST.get(name, 0.5)))
+        sources.append(
+            _vote("terms" if name == "overall" else name, name, likeness, labels, annotated, _TRUST.get(name, 0.5))
+        )
     if "overall" in view.neighbours and not view.dataset.annotations.counts_as("curated").all():
         curated = row_sizes(view.curated[:, problem.terms]) > 0
         sources.append(_vote("terms", "curated", view.neighbours["overall"], view.curated[:, terms], curated, 0.5))
@@ -84,7 +86,9 @@ def _sources(view: View, problem: Problem, labels: Matrix, annotated: Array, sha
     if view.dataset.held_out is not None:
         train, weights = view.memo("ridge", lambda: ridge.influence(view))
         itself = sparse.eye_array(len(view.genes), format="csr")
-        sources.append(_Source("domains", "ridge", itself, ridge.predictions(train, weights, labels, annotated), (0, 4)))
+        sources.append(
+            _Source("domains", "ridge", itself, ridge.predictions(train, weights, labels, annotated), (0, 4))
+        )
     return sources + _from_species(view, terms, labels)
 
 
@@ -119,15 +123,16 @@ def candidates(view: View, problem: Problem, each: int) -> Candidates:
             signals[source.kind, f"{source.name} vote"] = np.sqrt(total)
             signals[source.kind, f"{source.name} share"] = total
             signals[source.kind, f"{source.name} nearest"] = np.cbrt(most * source.total[rows])
-            signals[CONTEXT, f"{source.name} voters"] = np.log1p(source.total[rows])
+            if view.dataset.held_out is not None:
+                signals[CONTEXT, f"{source.name} voters"] = np.log1p(source.total[rows])
     signals["common", "carriers"] = np.log1p(carriers[terms])
     for name, tokens in view.tokens.items():
         signals[CONTEXT, f"{name} count"] = np.log1p(row_sizes(tokens))[found.genes]
     if view.dataset.held_out is None:
-        above = problem.closure.astype(np.float32)
-        lacking = row_sizes(above)[found.columns] - overlap(known, above, found.genes, found.columns)
         signals["own", "name"] = _name_overlap(view, rows, problem.terms[found.columns])
-        signals[CONTEXT, "steps from known terms"] = np.log1p(lacking)
         signals[CONTEXT, "terms in aspect"] = np.log1p(row_sizes(known))[found.genes]
         signals[CONTEXT, "curated terms"] = np.log1p(row_sizes(view.curated))[found.genes]
+    else:
+        chance = signals["domains", "ridge best"]
+        signals["domains", "ridge odds"] = np.log((100 * chance + 1) / (1.01 - chance))
     return found

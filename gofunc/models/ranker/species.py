@@ -44,7 +44,9 @@ def _domains(dataset: Dataset, other: Annotations) -> Matrix:
     theirs = cited_domains(other)
     ours = dataset.features.get("interpro") or dataset.cited_domains
     shared = theirs.columns.get_indexer(ours.columns)
-    placed = ours.matrix @ incidence(np.flatnonzero(shared >= 0), shared[shared >= 0], (len(shared), len(theirs.columns)))
+    placed = ours.matrix @ incidence(
+        np.flatnonzero(shared >= 0), shared[shared >= 0], (len(shared), len(theirs.columns))
+    )
     both, count = unit_rows(sparse.vstack([placed, theirs.matrix], "csr"), 3 * COMMONEST_OTHERWISE), len(dataset.ids)
     curated = (row_sizes(other.at("curated")) > 0)[:, None]
     return nearest(both[:count], tidy(both[count:] * curated), np.arange(count), 15, same=False)

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from gofunc.annotations import Annotations
 from gofunc.common.arrays import Array, Matrix, column_sizes, entry_rows, incidence, ratio, row_sizes, tidy, with_data
-from gofunc.common.work import Memo
+from gofunc.common.work import Memo, lazy
 from gofunc.features import FeatureSet, items_of
 from gofunc.models.dataset import Dataset
 from gofunc.models.ranker.kernels import nearest
@@ -50,15 +49,15 @@ class Tokens:
 
     release: Annotations
 
-    @cached_property
+    @lazy
     def cited(self) -> FeatureSet:
         return items_of(self.release.rows["with_from"].cat.remove_unused_categories(), r"[^|,\s]+")
 
-    @cached_property
+    @lazy
     def papers(self) -> FeatureSet:
         return items_of(self.release.rows["reference"].cat.remove_unused_categories(), r"PMID:\d+")
 
-    @cached_property
+    @lazy
     def names(self) -> FeatureSet:
         """Words of the name, the symbol, and the symbol's leading letters, which often name a family."""
         symbol = self.release.genes["symbol"].str.lower()
@@ -66,7 +65,7 @@ class Tokens:
         text = self.release.genes["name"].str.lower() + " " + stem + (" symbol:" + symbol).where(symbol != "", "")
         return items_of(text, r"symbol:.*|[\w:]+")
 
-    @cached_property
+    @lazy
     def cited_genes(self) -> Matrix:
         """Cited entry × the gene of this release that it is, if any."""
         gene = self.release.ids.get_indexer(self.cited.columns.str.replace(r"^[^:]*:", "", regex=True))
@@ -84,15 +83,15 @@ class View:
     genes: Array
     memo: Memo = field(default_factory=Memo)
 
-    @cached_property
+    @lazy
     def unfolded(self) -> Matrix:
         return self.source.release.unfold(self.shown)
 
-    @cached_property
+    @lazy
     def curated(self) -> Matrix:
         return self.source.release.unfold(self.shown & self.source.release.counts_as("curated"))
 
-    @cached_property
+    @lazy
     def tokens(self) -> Mapping[str, Matrix]:
         """Gene × token, for each kind of token. Held-out genes have nothing but their features."""
         release, found = self.source.release, {}
@@ -100,16 +99,19 @@ class View:
             rows = np.flatnonzero(self.shown)
             owner = incidence(release.rows["gene"].to_numpy()[rows], rows, (len(release.ids), len(release)))
             found = {"terms": self.unfolded, "names": self.source.names.matrix}
-            found |= {"cited": tidy(owner @ self.source.cited.matrix), "papers": tidy(owner @ self.source.papers.matrix)}
+            found |= {
+                "cited": tidy(owner @ self.source.cited.matrix),
+                "papers": tidy(owner @ self.source.papers.matrix),
+            }
         if sets := [self.dataset.features[name] for name in ("interpro", "structure") if name in self.dataset.features]:
             found["domains"] = tidy(sparse.hstack([one.matrix for one in sets], format="csr")).astype(bool)
         return found
 
-    @cached_property
+    @lazy
     def vectors(self) -> Mapping[str, Matrix]:
         return {name: unit_rows(m, COMMONEST.get(name, COMMONEST_OTHERWISE)) for name, m in self.tokens.items()}
 
-    @cached_property
+    @lazy
     def links(self) -> Mapping[str, Matrix]:
         """Gene × gene strengths that are stated rather than searched for."""
         hits = self.dataset.hits_in(self.dataset.annotations)
@@ -122,7 +124,7 @@ class View:
             found["partners"] = with_data(pairs, damping[pairs.indices] * damping[entry_rows(pairs)])
         return found
 
-    @cached_property
+    @lazy
     def neighbours(self) -> Mapping[str, Matrix]:
         """Our genes × annotated genes, by each kind of likeness and by all kinds together."""
         vectors = dict(self.vectors)
@@ -138,4 +140,6 @@ def whole(dataset: Dataset) -> View:
     """The view with nothing hidden, of every gene that may be scored."""
     release = dataset.annotations
     genes = np.arange(len(release.ids)) if dataset.held_out is None else dataset.held_out
-    return dataset.memo("whole view", lambda: View(dataset, Tokens(release), ~release.rows["negated"].to_numpy(), genes))
+    return dataset.memo(
+        "whole view", lambda: View(dataset, Tokens(release), ~release.rows["negated"].to_numpy(), genes)
+    )

@@ -1,0 +1,53 @@
+"""The workspace, held in memory for all sessions. Keys are content-addressed paths and run ids, so never stale."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from gofunc.common.work import Memo
+from gofunc.evaluation.measures import Judged
+from gofunc.ui import shell
+from gofunc.workspace import jobs, library, results
+from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.workspace.review import Review
+from gofunc.workspace.runs import Run
+
+T = TypeVar("T")
+
+
+@st.cache_resource(max_entries=3, show_spinner=False, hash_funcs={Inputs: repr})
+def _held(inputs: Inputs) -> tuple[Loaded, Memo]:
+    return Loaded(inputs), Memo(keep=40)
+
+
+def loaded(inputs: Inputs) -> Loaded:
+    return _held(inputs)[0]
+
+
+def derived(source: Loaded, key: object, compute: Callable[[], T]) -> T:
+    """Something that follows from the loaded files, computed once."""
+    with st.spinner("Reading the files…"):
+        return _held(source.inputs)[1](key, compute)
+
+
+def require_data() -> Loaded:
+    if not (inputs := library.current()).ready:
+        shell.stop_until("Nothing is loaded yet. The example takes one click.", "Data", "Load data")
+    return loaded(inputs)
+
+
+def require_pair() -> Loaded:
+    if not (source := require_data()).inputs.can_backtest:
+        shell.stop_until("This needs two releases, or one that is split at a date.", "Data", "Add or split a release")
+    return source
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the run…", hash_funcs={Run: lambda run: str(run.folder)})
+def review(run: Run) -> Review:
+    return Review.open(run, loaded(jobs.inputs_of(run)))
+
+
+@st.cache_resource(max_entries=8, show_spinner="Opening the run…", hash_funcs={Run: lambda run: str(run.folder)})
+def evaluation(run: Run) -> tuple[dict[str, Judged], str]:
+    return results.load_evaluation(run)

@@ -1,0 +1,73 @@
+"""Which novel annotations are worth my time, why, and where do they sit in GO?"""
+
+import streamlit as st
+
+from gofunc.curation.queue import STATE_COLUMNS
+from gofunc.ui import backtest_results, launch, progress, queue_table, shell, state, suggestion
+from gofunc.ui.filters import filter_bar
+from gofunc.ui.triage import Cursor, Triage
+from gofunc.workspace import jobs, library
+
+done = jobs.finished_predictions()
+if not done:
+    shell.heading("Review", "Which novel annotations are worth my time, why, and where do they sit in GO?")
+    shell.stop_until("There is nothing to review until a prediction has finished.", "Predict", "Run a prediction")
+
+# The run stays in the URL, so that a newer one never takes its place under the curator's hands.
+wanted = [st.query_params.get("run"), st.session_state.get("reviewing"), next(iter(done))]
+run = done[next(key for key in wanted if key in done)]
+st.session_state["reviewing"] = st.session_state["run-choice"] = run.id
+if st.query_params.get("run") != run.id:
+    st.query_params["run"] = run.id
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Review", anchor=False, width="content")
+    st.selectbox(
+        "Run",
+        list(done),
+        format_func=lambda key: progress.label(done[key]),
+        key="run-choice",
+        on_change=lambda: st.query_params.update(run=st.session_state["run-choice"]),
+    )
+    with st.container(width=160):
+        curator = launch.curator()
+    shell.link("Export", "Next: export")
+
+review = state.review(run)
+if review.is_backtest:
+    with st.expander(
+        backtest_results.headline(review), on_change="rerun", key="backtest", icon=":material/show_chart:"
+    ) as panel:
+        if panel.open:
+            backtest_results.show(review)
+
+store = library.decisions()
+seen = store.revision()
+filters = filter_bar(review)
+states = review.queue.states(store.current(STATE_COLUMNS))
+rows = review.queue.select(filters, states)
+triage = Triage(review, store, curator, seen, Cursor.of(review, filters, rows), rows)
+if (row := triage.cursor.row) is None:
+    st.info("No suggestion matches. Clear a filter, look at other decisions, or widen the run.")
+    triage.undo_button()
+    st.stop()
+
+listing, detail = st.columns([7, 6], gap="medium")
+with detail, st.container(border=True, gap="small"):
+    suggestion.headline(review, row, states, store)
+    triage.buttons(row)
+    triage.fields(row)
+    tested = jobs.backtest_like(run, done.values())
+    suggestion.reasons(review, tested and state.review(tested), row)
+with listing:
+    queue_table.show(triage, states)
+    held = ", ".join(f"{kind} ({count:,})" for kind, count in review.ranking.held_back.items() if count) or "none"
+    blocked = (
+        f"Held back from each aspect's top 1,000: {held}."
+        if review.ranking.settings.strict
+        else "Blocked kinds are marked ⚠."
+    )
+    st.caption(blocked + ("" if review.taxon_checked else " Taxon constraints: not checked."))
+    suggestion.support(review, row)
+with detail:
+    suggestion.known_terms(review, row)
+suggestion.graph(review, row)
