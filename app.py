@@ -17,7 +17,7 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config(page_title="gofunc", page_icon=":material/account_tree:", layout="wide")
+    st.set_page_config(page_title="gofunc", page_icon="🧬", layout="wide")
     folder = Path(__file__).parent / "pages"
     pages = {name: st.Page(folder / f"{name.lower()}.py", title=name, icon=icon) for name, icon in PAGES.items()}
     page = st.navigation(list(pages.values()), position="top")

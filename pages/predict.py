@@ -1,5 +1,7 @@
 """Which classifier, which p, which feature sets? How far is the run?"""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from gofunc.evaluation.protocols import MAX_SHARE, Settings
@@ -62,8 +64,8 @@ with form:
         upgrade = st.checkbox("Offer electronic annotations to upgrade, in place of new ones", disabled=not strict)
 
     with shell.errors_shown():
-        widened = {"max_share": share / 100, "upgrade": upgrade} if strict else {}
-        settings = Settings(model=model, p=p, seed=seed, protocol=protocol, aspects=aspects, options=options, **widened)
+        settings = Settings(model=model, p=p, seed=seed, protocol=protocol, aspects=aspects, options=options)
+        settings = replace(settings, max_share=share / 100, upgrade=upgrade) if strict else settings
         use = jobs.Use(backtest=backtest, feature_sets=sets, earlier=earlier, species=species)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Run", type="primary", icon=":material/play_arrow:"):

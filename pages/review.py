@@ -4,8 +4,9 @@ import streamlit as st
 
 from gofunc.curation.queue import STATE_COLUMNS
 from gofunc.ui import backtest_results, launch, progress, queue_table, shell, state, suggestion
+from gofunc.ui.cursor import Cursor
 from gofunc.ui.filters import filter_bar
-from gofunc.ui.triage import Cursor, Triage
+from gofunc.ui.triage import Triage
 from gofunc.workspace import jobs, library
 
 done = jobs.finished_predictions()
@@ -45,10 +46,10 @@ seen = store.revision()
 filters = filter_bar(review)
 states = review.queue.states(store.current(STATE_COLUMNS))
 rows = review.queue.select(filters, states)
-triage = Triage(review, store, curator, seen, Cursor.of(review, filters, rows), rows)
+triage = Triage(review, store, curator, seen, Cursor.of(f"{run.id} {filters}", rows), rows)
 if (row := triage.cursor.row) is None:
     st.info("No suggestion matches. Clear a filter, look at other decisions, or widen the run.")
-    triage.undo_button()
+    triage.undo_alone()
     st.stop()
 
 listing, detail = st.columns([7, 6], gap="medium")
@@ -57,7 +58,7 @@ with detail, st.container(border=True, gap="small"):
     triage.buttons(row)
     triage.fields(row)
     tested = jobs.backtest_like(run, done.values())
-    suggestion.reasons(review, tested and state.review(tested), row)
+    suggestion.reasons(review, state.review(tested) if tested else None, row)
 with listing:
     queue_table.show(triage, states)
     held = ", ".join(f"{kind} ({count:,})" for kind, count in review.ranking.held_back.items() if count) or "none"
@@ -68,6 +69,6 @@ with listing:
     )
     st.caption(blocked + ("" if review.taxon_checked else " Taxon constraints: not checked."))
     suggestion.support(review, row)
-with detail:
     suggestion.known_terms(review, row)
-suggestion.graph(review, row)
+with detail:
+    suggestion.graph(review, row)

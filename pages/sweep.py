@@ -56,7 +56,7 @@ with results:
         top = st.slider("Top P: predictions counted in each aspect", 10, MAX_TOP, TOP, 10, key="sweep-top", **KEPT)
         level = controls.level("sweep")
     progress.last_failure("sweep")
-    chosen = {"predict-protocol": protocol, "predict-aspects": list(aspects)}
+    chosen: dict[str, object] = {"predict-protocol": protocol, "predict-aspects": list(aspects)}
     chosen |= {
         f"predict-{model}-{name}": value for model in models if has_p(model) for name, value in options[model].items()
     }

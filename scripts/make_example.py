@@ -16,7 +16,7 @@ from pathlib import Path
 OUT = Path(__file__).parent.parent / "gofunc" / "example"
 HITS_KEPT = 2
 """Each zebrafish protein's best hits in each other species."""
-OBO_TAGS = r"\[|$|(format-version|data-version|subsetdef|id|name|namespace|def|alt_id|is_a|relationship|subset|is_obsolete|replaced_by):"
+OBO_TAGS = r"\[|$|(\w+-version|subsetdef|id|name|namespace|def|alt_id|is_a|relationship|subset|is_obs\w+|replaced_by):"
 CREDIT = "!A subset of {}. Gene Ontology Consortium and UniProt-GOA, CC BY 4.0."
 
 

@@ -1,11 +1,14 @@
 """Making decisions, and following them into other releases and ontologies."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from gofunc.annotations import GENE_COLUMNS, Annotations
 from gofunc.common.arrays import lookup
 from gofunc.common.errors import InputError
+from gofunc.curation.checks import DEFAULT_EVIDENCE, catalytic, evidence_faults, standard_reference
 from gofunc.curation.rules import BLOCKS, Block, blocked_terms
 from gofunc.curation.store import Decision
 from gofunc.features import Links, match_ids
@@ -34,24 +37,53 @@ def decide(release: Annotations, gene: int, term: int, decision: str, **details:
     return Decision(gene=release.ids[gene], term=release.ontology.ids[term], decision=decision, **about, **details)
 
 
+@dataclass(frozen=True)
+class Draft:
+    """What a curator chose and typed. All but the reason and the note matter only to an acceptance."""
+
+    decision: str
+    reason: str = ""
+    note: str = ""
+    term: str = ""
+    """Another term to accept, picked from a list."""
+    other_term: str = ""
+    """Another term to accept, typed as an id or a name."""
+    evidence: str = DEFAULT_EVIDENCE
+    reference: str = ""
+    with_from: str = ""
+
+
 class Vetting:
-    """Why a pair may not be accepted."""
+    """Checks a decision before it is made."""
 
     def __init__(self, release: Annotations, rules: TaxonRules) -> None:
         self._release, self._blocks = release, blocked_terms(release.ontology, rules, release.taxon)
+        self._catalytic = catalytic(release.ontology)
 
     def objection(self, gene: int, term: int) -> str:
+        """Why a pair may not be accepted, if there is a reason."""
         block = Block.NOT if self._release.ruled_out[gene, term] else Block(self._blocks[term])
         return "A root says nothing" if self._release.ontology.is_root[term] else BLOCKS.get(block, "")
 
-    def require(self, gene: int, term: int) -> None:
-        if objection := self.objection(gene, term):
-            go = self._release.ontology
-            raise InputError(f"{go.label(go.ids[term])} cannot be accepted. {objection}.")
+    def decision(self, gene: int, suggested: int, draft: Draft, **about: str) -> Decision:
+        """The decision on a suggestion, or an error that says what to put right."""
+        go, term, about = self._release.ontology, suggested, about | {"reason": draft.reason, "note": draft.note}
+        if draft.decision == "accept":
+            if wanted := draft.other_term.strip() or draft.term:
+                if not (named := go.named(wanted)):
+                    raise InputError(f"No term has the id or name '{wanted}'. Correct it, or empty the field.")
+                term = go.position(named[0])
+            reference, with_from = standard_reference(draft.reference), draft.with_from.strip()
+            faults = evidence_faults(draft.evidence, reference, with_from, go.aspect[term], self._catalytic[term])
+            if fault := self.objection(gene, term) or next(faults, ""):
+                raise InputError(f"{go.label(go.ids[term])} was not accepted. {fault}.")
+            about |= {"evidence": draft.evidence, "reference": reference, "with_from": with_from}
+            about |= {} if term == suggested else {"suggested": go.ids[suggested]}
+        return decide(self._release, gene, term, draft.decision, **about)
 
 
 def followed(decisions: pd.DataFrame, ontology: Ontology) -> pd.DataFrame:
-    """Decisions with their term's `position` in an ontology (-1 if it is gone). Of two that merged, the later stands."""
+    """Decisions with their term's `position` in an ontology, or -1. Of two that merged, the later stands."""
     position = ontology.positions(decisions["term"])
     placed = decisions.assign(position=position)
     return placed[~placed.duplicated(["gene", "position"], keep="last") | (position < 0)]

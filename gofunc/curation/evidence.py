@@ -16,13 +16,13 @@ from gofunc.models.ranker.views import SIGNALS, View, whole
 SHOWN = 8
 LEAST_LIKENESS = 0.15
 _LIKENESS = {
-    "terms": "similar annotations",
-    "names": "a similar name",
-    "cited": "shared with/from entries",
-    "papers": "shared papers",
-    "domains": "shared domains",
-    "blast": "a BLAST hit",
-    "partners": "interacts with it",
+    "terms": "annotations",
+    "names": "name",
+    "cited": "with/from",
+    "papers": "papers",
+    "domains": "domains",
+    "blast": "BLAST hit",
+    "partners": "interaction",
 }
 _WITNESS_COLUMNS = ["gene", "symbol", "taxon", "link", "likeness", "term", "evidence", "references"]
 
@@ -143,7 +143,8 @@ class Evidence:
         return found
 
     def _companions(self, gene: int, term: int, carriers: Array) -> pd.DataFrame:
-        view, go, found = self._view, self.seen.ontology, []
+        view, go = self._view, self.seen.ontology
+        found: list[tuple[str, str, str, int, int]] = []
         sets = [self.seen.features[name].columns for name in ("interpro", "structure") if name in self.seen.features]
         for kind, label, ids in (
             ("domains", "Domain", sets[0].append(sets[1:]) if sets else None),
@@ -158,6 +159,8 @@ class Evidence:
                 own = np.setdiff1d(np.intersect1d(own, self._rows[1].of([gene])["term"]), row_of(go.closure, term))
             both, others = column_sizes(view.tokens[kind][carriers])[own], self._holders[kind][own] - 1
             for token, k, n in zip(own, both, others, strict=True):
+                if ids[token].removeprefix("InterPro:") in {row[1] for row in found}:
+                    continue  # a domain that an IEA row cites as well
                 if k and k >= max(0.1, 3 * len(carriers) / len(self.seen.ids)) * n:
                     name = go.terms["name"].array[token] if kind == "terms" else ""
                     name = name or self.seen.feature_names.get(ids[token].removeprefix("InterPro:"), "")

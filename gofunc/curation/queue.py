@@ -88,6 +88,12 @@ class Queue:
         return head[best == np.arange(len(best))]
 
     @cached_property
+    def rank(self) -> Array:
+        """The place in the queue of each pair's chain, from 1."""
+        best = self.pairs["best"].to_numpy()
+        return np.cumsum(best == np.arange(len(best)), dtype=np.int32)[best]
+
+    @cached_property
     def _searchable(self) -> pd.Series:
         genes = self.release.genes
         return (genes.index.to_series() + " " + genes["symbol"] + " " + genes["name"]).str.lower()
@@ -95,6 +101,12 @@ class Queue:
     def of_gene(self, gene: int) -> Array:
         order, first = self._by_gene
         return order[first[gene] : first[gene + 1]]
+
+    def rows_of(self, gene: str, term: str) -> list[int]:
+        """The row of a pair that is given by ids: a list of one or none."""
+        found = match_ids(pd.Index([gene]), self.release.ids, self.links)[0]
+        own = self.of_gene(found) if found >= 0 else np.zeros(0, int)
+        return own[self.term[own] == self.release.ontology.positions([term])[0]].tolist()
 
     def states(self, decisions: pd.DataFrame) -> Array:
         """Each pair's state. Rejecting a term retires its descendants, and accepting one its ancestors."""

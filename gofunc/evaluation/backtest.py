@@ -1,7 +1,7 @@
 """Counting the predictions that a later release confirms."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -137,7 +137,7 @@ def validate(
     judge = Judge.of(dataset, new, links)
     depth = max(DEPTH, 20 * top)
     ranking = predict(dataset, settings, taxon_rules=rules, depth=depth, progress=portion(progress, 0, 0.95))
-    frequency = Settings(**settings.as_json() | {"model": "frequency", "options": {}})
+    frequency = replace(settings, model="frequency", options={})
     with reproducibly():
         baseline = trial(dataset, judge, frequency, rules, max(top, MAX_TOP), portion(progress, 0.95, 1, "Baseline"))
     return Backtest(ranking, judge.outcomes(ranking.pairs), baseline, top)

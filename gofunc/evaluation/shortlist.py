@@ -56,7 +56,7 @@ class Shortlist:
 
     def add(self, genes: Array, scores: Array) -> None:
         bits = np.ascontiguousarray(scores, np.float32).view(np.int32)
-        _offer(bits, genes.astype(np.int64), *self._salts, self._keys, self._pairs)
+        _offer(bits, genes.astype(np.int64), self._salts[0], self._salts[1], self._keys, self._pairs)
 
     def best_first(self) -> tuple[Array, Array, Array]:
         """Genes, columns and scores."""

@@ -190,7 +190,7 @@ def read_annotations(
     if not keep.any():
         raise refuse(path, f"none of its rows can be used ({'; '.join(report.details())})", "Check it and the ontology")
 
-    day = dates(path, frame["date"], line)
+    day = dates(path, frame["date"], line, standard=layout.name != layouts.TABLE)
     unmapped = per_value(frame["evidence"], lambda codes: codes.str.startswith("ECO:"))
     unknown = per_value(frame["evidence"], lambda codes: ~codes.isin([*ECO_OF, ""]))
     report = report.adding("remapped", "merged or replaced term", line[keep & ~live])

@@ -22,7 +22,7 @@ FORMULA_START = "=+\\-@\t\r"
 
 @dataclass(frozen=True)
 class Cells:
-    """Ragged rows over one flat array. Blank rows and rows that start with `!` are already gone."""
+    """Ragged rows over one flat array. Blank rows, trailing blank cells and rows that start with `!` are gone."""
 
     values: pa.Array
     starts: Array
@@ -54,35 +54,33 @@ class Cells:
 
 
 def _cells(rows: pa.Array, lines: Array, unfinished: int = 0) -> Cells:
-    values, offsets = rows.values, rows.offsets.to_numpy().astype(np.int64)
-    starts, widths = offsets[:-1], np.diff(offsets)
-    filled = pc.binary_length(values).to_numpy() > 0
-    while (padded := np.flatnonzero((widths > 0) & ~filled[np.maximum(starts + widths - 1, 0)])).size:
-        widths[padded] -= 1
-        if widths[padded].max() > 40:  # many empty columns: find each row's last cell in one pass instead
-            last = np.maximum.accumulate(np.where(filled, np.arange(len(filled)), -1))
-            widths = np.maximum(last[np.maximum(offsets[1:] - 1, 0)] - starts + 1, 0)
-    cells = Cells(values, starts, widths, lines, unfinished)
-    first = cells.arrow(0)
-    comment = pc.starts_with(first, "!").to_numpy(zero_copy_only=False)
-    blank = (widths <= 1) & (pc.binary_length(first).to_numpy() == 0)
-    return cells[~comment & ~blank]
+    offsets = rows.offsets.to_numpy().astype(np.int64)
+    cells = Cells(rows.values, offsets[:-1], np.diff(offsets), lines, unfinished)
+    return cells[~pc.starts_with(cells.arrow(0), "!").to_numpy(zero_copy_only=False)]
 
 
 def _split(path: Path, text: str, first_line: int, separator: str) -> tuple[Cells, int]:
+    """The rows of unquoted text, and the number of the line that its end is on."""
     lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").values
     check_line(path, pc.max(pc.binary_length(lines)).as_py())
-    if separator == " ":
-        rows = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
-    else:
-        rows = pc.split_pattern(lines, separator)
     last = first_line + len(lines) - 1
-    return _cells(rows, np.arange(first_line, last + 1), 0 if text.endswith("\n") else last), last
+    lines = pc.ascii_rtrim(lines, f" \t{separator}")
+    filled = np.flatnonzero(pc.binary_length(lines).to_numpy())
+    lines = lines.take(filled)
+    rows = (
+        pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
+        if separator == " "
+        else pc.split_pattern(lines, separator)
+    )
+    return _cells(rows, filled + first_line, 0 if text.endswith("\n") else last), last
 
 
-def _listed(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> Cells:
-    filled = [list(row) if any(cell.strip() for cell in row) else [""] for row in rows] or [[""]]
-    return _cells(pa.array(filled, pa.list_(pa.large_string())), np.array(lines or [1]))
+def _listed(rows: Sequence[list[str]], lines: Sequence[int]) -> Cells:
+    for row in rows:
+        while row and not row[-1].strip():
+            row.pop()
+    filled = [number for number, row in enumerate(rows) if row]
+    return _cells(pa.array([rows[n] for n in filled], pa.list_(pa.large_string())), np.array(lines, int)[filled])
 
 
 def _separator(text: str) -> str:

@@ -90,8 +90,11 @@ def numbers(column: pd.Series) -> Array:
         return pd.to_numeric(text, errors="coerce").to_numpy(float) / np.where(column.str.endswith("%"), 100, 1)
 
 
-def dates(path: Path, column: pd.Series, lines: Array) -> Array:
-    """Dates as YYYYMMDD, 0 where there is none. Day and month are told apart over the whole column."""
+def dates(path: Path, column: pd.Series, lines: Array, *, standard: bool) -> Array:
+    """Dates as YYYYMMDD, 0 where there is none. Day and month are told apart over the whole column.
+
+    In a format with a `standard` spelling, a few dates that are ambiguous are merely unreadable.
+    """
 
     def parse(cells: pd.Series) -> Array:
         parsed = pd.to_datetime(cells.where(cells.str.fullmatch(r"\d{8}")), format="%Y%m%d", errors="coerce")
@@ -101,14 +104,15 @@ def dates(path: Path, column: pd.Series, lines: Array) -> Array:
         first, second = parts[0].astype(int), parts[2].astype(int)
         day_first, month_first = (first > 12).any(), (second > 12).any()
         day_first |= not month_first and (parts[1] == ".").all()
-        if day_first == month_first and (unclear := parts.index[first != second]).size:
+        unclear = parts.index[first != second] if day_first == month_first else parts.index[:0]
+        if len(unclear) and not (standard and column.isin(unclear).mean() < 0.5):
             line = lines[np.argmax((column == unclear[0]).to_numpy())]
             cause = f"the date '{unclear[0]}' on line {line} could be day/month or month/day"
             raise refuse(path, cause, "Write the dates as YYYY-MM-DD")
         spelled = cells.str.replace(r"[T ]\d{1,2}:\d\d.*", "", regex=True)
         day, month = (parts[0], parts[2]) if day_first else (parts[2], parts[0])
         spelled[parts.index] = month + "/" + day + "/" + parts[3]
-        rest = parsed.isna() & spelled.str.contains(r"\d\d") & ~spelled.str.fullmatch(r"\d+")
+        rest = parsed.isna() & spelled.str.contains(r"\d\d") & ~spelled.str.fullmatch(r"\d+") & ~cells.isin(unclear)
         parsed[rest] = pd.to_datetime(spelled[rest], format="mixed", errors="coerce")
         parsed = parsed.where(parsed.dt.year >= 1900)
         return (parsed.dt.year * 10_000 + parsed.dt.month * 100 + parsed.dt.day).fillna(0).to_numpy(np.int32)

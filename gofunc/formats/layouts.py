@@ -65,6 +65,8 @@ def _standard(row: list[str]) -> Layout | None:
 def recognise(path: Path, cells: Cells) -> tuple[Layout, Cells]:
     """The layout of a file, from its first rows, and those rows less any title and header."""
     head = cells.head()
+    if any(row[0].startswith(("format-version:", "[Term]")) for row in head):
+        raise refuse(path, "this is an ontology, not annotations", "Give it as the ontology")
     table = find_table(path, cells, _HEADERS, ["gene", "term"])
     votes = Counter(layout.name for row in head if (layout := _standard(row)))
     if votes:
@@ -81,7 +83,5 @@ def recognise(path: Path, cells: Cells) -> tuple[Layout, Cells]:
         return Layout(TABLE, {"gene": 0, "term": 1}), cells[rows[0] :]
     if rows and all(re.fullmatch(r"[A-Za-z]{0,3}", "".join(head[number][2:])) for number in rows):
         return Layout(TABLE, {"gene": 0, "term": 1, "evidence": 2}), cells[rows[0] :]
-    if head and head[0][0].startswith(("format-version:", "[Term]")):
-        raise refuse(path, "this is an ontology, not annotations", "Give it as the ontology")
     cause = "no annotations were found in it, so it is another kind of file, or truncated"
     raise refuse(path, cause, "Give a GAF, GPAD or gene2go file, or a table with columns headed 'gene' and 'term'")

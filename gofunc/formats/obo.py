@@ -114,7 +114,10 @@ def _retired(terms: list[Any], position: dict[str, int]) -> pd.DataFrame:
 
     ids = sorted((alias.keys() | names.keys()) - position.keys())
     return pd.DataFrame(
-        {"name": pd.array([names.get(i, "") for i in ids], str), "successor": np.int32([successor(i) for i in ids])},
+        {
+            "name": pd.array([names.get(i, "") for i in ids], str),
+            "successor": np.array([successor(i) for i in ids], np.int32),
+        },
         index=pd.Index(ids, dtype=str, name="id"),
     )
 

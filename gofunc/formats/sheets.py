@@ -62,7 +62,11 @@ def xlsx(table: pd.DataFrame) -> bytes:
             sheet.write_string(0, at, str(name), book.add_format({"bold": True}))
             is_number = pd.api.types.is_numeric_dtype(column)
             sheet.set_column(at, at, 16, None if is_number else as_text)
-            for row, value in enumerate(column, 1):
+            # Text in a workbook never runs, but a reader would take one apostrophe for a guard.
+            cells = (
+                column if is_number else column.astype(str).str.replace(f"^('+[{FORMULA_START}])", r"'\1", regex=True)
+            )
+            for row, value in enumerate(cells, 1):
                 if not pd.isna(value) and value != "":
                     sheet.write_number(row, at, value) if is_number else sheet.write_string(
                         row, at, str(value), as_text

@@ -2,10 +2,11 @@
 
 import io
 import lzma
+import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
@@ -17,9 +18,9 @@ from gofunc.common.errors import InputError
 BLOCK = 4 << 20
 MAX_LINE = 1 << 20
 MAX_STREAMED = 64 << 30
-MAX_WHOLE = 1 << 30
+MAX_WHOLE = 256 << 20
 MAX_EXPANSION = 250
-"""Times its packed size that a file may unpack to, beyond its first 64 MB. Real releases stay under 30."""
+"""Times its packed size that a file may unpack to, beyond its first 16 MB. Real releases stay under 30."""
 
 
 def refuse(path: Path, cause: str, remedy: str) -> InputError:
@@ -52,42 +53,43 @@ def is_workbook(path: Path) -> bool:
         with zipfile.ZipFile(path) as archive:
             if "xl/workbook.xml" not in archive.namelist():
                 return False
-            _check_size(path, sum(member.file_size for member in archive.infolist()), MAX_WHOLE)
+            unpacked = sum(member.file_size for member in archive.infolist())
+            _check_size(path, unpacked, path.stat().st_size, 4 * MAX_WHOLE)
             return True
 
 
 @contextmanager
-def _unpacked(path: Path) -> Iterator[IO[bytes]]:
+def _unpacked(path: Path, limit: int = MAX_STREAMED) -> Iterator[tuple[IO[bytes], Callable[[int], None]]]:
+    """The content, and a check to call with how much of it has been read."""
     with ExitStack() as stack, damage_reported(path):
-        raw = stack.enter_context(path.open("rb"))
+        # Opened by descriptor, the stream has no name, so xopen goes by its content.
+        descriptor = stack.enter_context(path.open("rb", buffering=0)).fileno()
+        raw = stack.enter_context(open(descriptor, "rb", closefd=False))
+
+        def check(size: int) -> None:
+            _check_size(path, size, os.lseek(descriptor, 0, os.SEEK_CUR), limit)
+
         if raw.peek(4)[:4] != b"PK\x03\x04":
-            # Opened by descriptor, the stream has no name, so xopen goes by its content.
-            yield stack.enter_context(xopen(stack.enter_context(_nameless(raw)), "rb", threads=0))
+            yield stack.enter_context(xopen(raw, "rb", threads=0)), check
             return
         archive = stack.enter_context(zipfile.ZipFile(raw))
         names = [name for name in archive.namelist() if not re.search(r"(^|/)(__MACOSX/|\.|$)", name)]
         if len(names) != 1 or archive.getinfo(names[0]).flag_bits & 1:
             raise refuse(path, f"this zip holds {len(names)} files, or is encrypted", "Unpack it, and give one file")
-        yield stack.enter_context(archive.open(names[0]))
+        yield stack.enter_context(archive.open(names[0])), check
 
 
-def _nameless(raw: IO[bytes]) -> IO[bytes]:
-    stream = open(raw.fileno(), "rb", closefd=False)  # noqa: SIM115
-    stream.seek(0)
-    return stream
-
-
-def _check_size(path: Path, unpacked: int, limit: int) -> None:
+def _check_size(path: Path, unpacked: int, packed: int, limit: int) -> None:
     if unpacked > limit:
-        raise refuse(path, f"it unpacks to more than the limit of {limit >> 30} GB", "Keep only the rows that you need")
-    if unpacked > (64 << 20) + MAX_EXPANSION * path.stat().st_size:
+        raise refuse(path, f"it unpacks to over {limit >> 20:,} MB, past the limit", "Keep only the rows that you need")
+    if unpacked > (16 << 20) + MAX_EXPANSION * packed:
         cause = f"it unpacks to over {MAX_EXPANSION} times its size, past the limit"
         raise refuse(path, cause, "Check that it is the right file")
 
 
 def peek(path: Path) -> str:
     """The file's first lines, to tell its format by. Empty files and web pages stop here."""
-    with _unpacked(path) as stream:
+    with _unpacked(path) as (stream, _):
         head = stream.read(1 << 16).decode("utf-8-sig", errors="replace")
     if not head.strip():
         raise refuse(path, "the file is empty", "Download or export it again")
@@ -100,10 +102,10 @@ def peek(path: Path) -> str:
 def whole(path: Path) -> bytes:
     """All of a file that has to fit in memory."""
     content = bytearray()
-    with _unpacked(path) as stream:
+    with _unpacked(path, MAX_WHOLE) as (stream, check):
         while block := stream.read(BLOCK):
             content += block
-            _check_size(path, len(content), MAX_WHOLE)
+            check(len(content))
     return bytes(content)
 
 
@@ -114,11 +116,11 @@ def check_line(path: Path, length: int) -> None:
 
 def text_blocks(path: Path, limit: int = MAX_STREAMED) -> Iterator[str]:
     """UTF-8 text in blocks of whole lines."""
-    with _unpacked(path) as stream:
+    with _unpacked(path, limit) as (stream, check):
         text, size = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0
         while block := text.read(BLOCK):
             rest = text.readline(MAX_LINE + 1)
             check_line(path, len(rest))
             size += len(block) + len(rest)
-            _check_size(path, size, limit)
+            check(size)
             yield block + rest

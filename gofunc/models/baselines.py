@@ -6,7 +6,6 @@ from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import svds
 
 from gofunc.common.arrays import Array, Matrix, column_sizes, ratio, row_sizes, tidy
 from gofunc.common.work import Progress
@@ -21,10 +20,12 @@ def profiles(problem: Problem) -> Matrix:
 
 def leading_directions(matrix: Matrix, rank: int) -> Array:
     """Column × direction: the leading right singular vectors."""
-    if min(matrix.shape) <= 2 * rank + 1:
-        _, strengths, directions = np.linalg.svd(matrix.toarray(), full_matrices=False)
-        return directions[:rank][strengths[:rank] > 1e-4].T
-    return svds(matrix, rank, rng=0, return_singular_vectors="vh")[2].T
+    from sklearn.utils.extmath import randomized_svd
+
+    _, strengths, directions = randomized_svd(
+        matrix, min(rank, *matrix.shape), n_oversamples=20, n_iter=10, random_state=0
+    )
+    return directions[strengths > 1e-4].T
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,7 +59,7 @@ def _measure(
     voters, limit = np.int32(0), np.int16(nearest[-1])
     for row in range(len(out)):
         voters = np.int32(voters + np.int32(out[row] <= limit) * copies[row])
-    return voters
+    return int(voters)
 
 
 @njit(cache=True, nogil=True)

@@ -44,7 +44,7 @@ def make_model(name: str, **options: Any) -> "Model":
     5
     """
     kind = model_type(name)
-    known = {key: spec.default for key, spec in kind.__dataclass_fields__.items() if spec.metadata}
+    known: dict[str, Any] = {key: spec.default for key, spec in kind.__dataclass_fields__.items() if spec.metadata}
     values = {}
     for key, value in options.items():
         if key not in known:

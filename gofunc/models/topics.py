@@ -49,6 +49,8 @@ class _TopicModel(Model):
         distinct, random = tidy(matrix[first]), np.random.default_rng(seed)
         copies = np.bincount(group[problem.annotated], minlength=len(first)).astype(np.float32)
         by_gene, by_word = (1 + random.random((count, self.topics), np.float32) for count in distinct.shape)
+        # Each topic starts near one gene. From a flat start, variational Bayes merges topics that should differ.
+        by_word += 20 * distinct[np.resize(random.permutation(np.flatnonzero(copies)), self.topics)].toarray().T
         for done in range(self.iterations):
             progress(done / self.iterations, "fitting topics")
             weights = self._weights(by_gene, 1), self._weights(by_word, 0)

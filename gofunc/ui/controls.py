@@ -82,6 +82,7 @@ def model_options(page: str, model: str) -> dict[str, Any]:
     """A control for each of the model's own settings."""
     chosen = {}
     for spec in fields(model_type(model)):
+        default: Any = spec.default
         rule, key = spec.metadata, f"{page}-{model}-{spec.name}"
         if rule["choices"]:
             chosen[spec.name] = st.selectbox(rule["label"], rule["choices"], key=key, **KEPT)
@@ -90,9 +91,9 @@ def model_options(page: str, model: str) -> dict[str, Any]:
                 rule["label"],
                 rule["low"],
                 rule["high"],
-                spec.default,
+                default,
                 key=key,
-                format=None if isinstance(spec.default, int) else "%g",
+                format=None if isinstance(default, int) else "%g",
                 **KEPT,
             )
     return chosen

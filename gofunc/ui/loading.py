@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -57,7 +58,8 @@ def example_button(*, primary: bool) -> None:
 
 
 def upload_form(inputs: Inputs) -> None:
-    turn, uploads = st.session_state.get("uploads", 0), []
+    turn = st.session_state.get("uploads", 0)
+    uploads: list[tuple[str, Any]] = []
 
     def fields(*roles: str) -> None:
         for column, role in zip(st.columns(3), roles, strict=True):
@@ -98,8 +100,12 @@ def fetch_form() -> None:
         with shell.errors_shown():
             downloads = fetch.plan(organism, [day for day in (older, newer) if day.strip()], features=features)
             bar = st.progress(0.0)
+
+            def advance(share: float, step: str) -> None:
+                bar.progress(share, shell.plain(step))
+
             try:
-                files = fetch.fetch(downloads, lambda share, step: bar.progress(share, shell.plain(step)) and None)
+                files = fetch.fetch(downloads, advance)
             except InputError as error:
                 message, _, address = str(error).partition(" from http")
                 bar.error(shell.plain(f"{message}, and upload it:"))

@@ -30,7 +30,7 @@ def _card(title: str, name: str, facts: str) -> None:
 
 
 def _release_card(title: str, release: Annotations) -> None:
-    about = ", ".join(filter(None, [organism_name(release.taxon), release.date and f"to {release.date}"]))
+    about = ", ".join(filter(None, [organism_name(release.taxon), f"to {release.date}" if release.date else ""]))
     curated = release.counts_as("curated").mean()
     _card(
         title,
@@ -56,7 +56,7 @@ def summary(source: Loaded) -> None:
         both = len(old.ids.intersection(new.ids))
         st.markdown(
             f"**{both:,}** gene ids are in both releases: {both / len(old.ids):.0%} of the older and "
-            f"{both / len(new.ids):.0%} of the newer. Only those are judged, so a retired gene is not a wrong prediction."
+            f"{both / len(new.ids):.0%} of the newer. Only those are judged: a retired gene is no wrong prediction."
         )
     st.subheader("Genes, terms and annotations", anchor=False)
     level = "any" if st.toggle("Count electronic (IEA) rows too") else "curated"
@@ -139,5 +139,5 @@ def what_changed(source: Loaded) -> None:
         shell.download("Download", lambda: tsv(rows), "changes.tsv")
     st.dataframe(rows.head(SHOWN).drop(columns="group").rename(columns=str.capitalize), hide_index=True)
     st.caption(
-        f"{min(len(rows), SHOWN):,} of {len(rows):,} changes, on the genes that both releases hold, after adding ancestors."
+        f"{min(len(rows), SHOWN):,} of {len(rows):,} changes, on the genes in both releases, after adding ancestors."
     )

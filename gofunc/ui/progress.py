@@ -47,9 +47,7 @@ def finished(kind: str, most: int = 10) -> None:
             st.text(run.title)
             with st.container(horizontal=True, vertical_alignment="center"):
                 took = f" · took {status.seconds:.0f} s" if status.state == "done" else ""
-                st.badge(
-                    status.state.capitalize(), color={"done": "blue", "failed": "orange"}.get(status.state, "gray")
-                )  # type: ignore[arg-type]
+                st.badge(status.state.capitalize(), color="blue" if status.state == "done" else "orange")
                 st.caption(f"{run.created:%d %b %Y, %H:%M}{took}")
                 reviewable = kind == "predict" and status.state == "done"
                 if reviewable and st.button("Review", key=f"open-{run.id}", type="secondary" if number else "primary"):

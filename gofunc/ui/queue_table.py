@@ -20,7 +20,7 @@ def _shown(triage: Triage, rows: Array, states: Array) -> pd.DataFrame:
         "Rank": np.where(rows == triage.cursor.row, "▶ ", "") + table["rank"].astype(str),
         "Gene": table["symbol"],
         "Term": np.where(table["cautions"] != "", "⚠ ", "") + table["name"],
-        "Score": table["score"],
+        "Score": table["chain_score"],
         **({"Confirmed": table["later"]} if "later" in table else {}),
         **({"Decision": table["status"]} if states[rows].any() else {}),
         "Label": table["label"].map(_SHORT),
@@ -48,7 +48,7 @@ def show(triage: Triage, states: Array) -> None:
     widths = {"Rank": 62, "Gene": 82, "Term": 270, "Confirmed": 98, "Label": 88, "Aspect": 55}
     config = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
     config["Score"] = st.column_config.NumberColumn(
-        format="%.3f", width=55, help="For ranking only: not a probability."
+        format="%.3f", width=55, help="The best in this chain of terms. It ranks: it is no probability."
     )
     picked = st.dataframe(
         _shown(triage, rows, states),
@@ -60,8 +60,8 @@ def show(triage: Triage, states: Array) -> None:
         on_select=clicked,
         selection_mode=["multi-row", "single-cell"],
     )
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for label, to in (("‹ Previous", start - PAGE), ("Next page ›", start + PAGE)):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, to in (("Previous page", start - PAGE), ("Next page", start + PAGE)):
             target = triage.rows[max(to, 0) : to + 1].tolist()
             st.button(label, on_click=cursor.move, args=target, disabled=not target, type="tertiary")
         st.caption(f"{start + 1:,} to {start + len(rows):,} of {len(triage.rows):,}")

@@ -1,5 +1,7 @@
 """All that a curator sees about one suggestion."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -63,7 +65,7 @@ def reasons(review: Review, tested: Review | None, row: int) -> None:
     st.markdown((f"**Driven by** {drivers}. " if drivers else "") + _track_record(review, tested, row))
 
 
-def _table(table: pd.DataFrame, empty: str, **config: object) -> None:
+def _table(table: pd.DataFrame, empty: str, **config: Any) -> None:
     if len(table):
         st.dataframe(
             table,
@@ -72,7 +74,7 @@ def _table(table: pd.DataFrame, empty: str, **config: object) -> None:
             height=min(len(table), 9) * 30 + 38,
             column_config=config,
             placeholder="",
-        )  # type: ignore[arg-type]
+        )
     else:
         st.caption(empty)
 
@@ -95,7 +97,7 @@ def support(review: Review, row: int) -> None:
     }
     config = {
         "Papers": st.column_config.LinkColumn(display_text="PubMed"),
-        "Related by": st.column_config.TextColumn(width=210),
+        "Related by": st.column_config.TextColumn(width=250),
     }
     _table(pd.DataFrame(columns), "No closely related gene has it.", **config)
     if len(genes):
@@ -107,13 +109,9 @@ def support(review: Review, row: int) -> None:
         )
     st.markdown("**What this gene has that goes with the term**")
     share = alike["with_term"].astype(str) + " of " + alike["of_genes"].astype(str)
-    columns = {
-        "Kind": alike["kind"],
-        "Other genes with it that have the term": share,
-        "Id": alike["id"],
-        "Name": alike["name"],
-    }
-    _table(pd.DataFrame(columns), "Nothing stands out.")
+    what = (alike["name"] + " (" + alike["id"] + ")").where(alike["name"] != "", alike["id"]) if len(alike) else []
+    columns = {"Kind": alike["kind"], "What": what, "Others with it that have the term": share}
+    _table(pd.DataFrame(columns), "Nothing stands out.", What=st.column_config.TextColumn(width=340))
 
 
 def known_terms(review: Review, row: int) -> None:

@@ -51,7 +51,8 @@ def show(sweep: Sweep, top: int, level: Level, for_predict: Mapping[str, Any]) -
         with columns[number % 2]:
             shell.chart(figures[key], key)
     st.caption(
-        "Means over the seeds, with one standard deviation. The paper expects the best p where the share hidden meets the real growth."
+        "Means over the seeds, with one standard deviation. "
+        "The paper expects the best p where the share hidden meets the real growth."
     )
     if best:
         at_p = summary[summary["p"] == p].assign(model=lambda rows: rows["model"].map(controls.model_title))

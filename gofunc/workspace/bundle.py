@@ -4,7 +4,7 @@ import json
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from scipy import sparse
 from gofunc.common.arrays import Matrix
 from gofunc.common.files import replacing
 
-Part = pd.DataFrame | Matrix
+Part: TypeAlias = pd.DataFrame | Matrix
 
 
 def write_bundle(path: Path, header: Mapping[str, Any], parts: Mapping[str, Part]) -> None:

@@ -163,5 +163,5 @@ class Loaded:
             align(self.releases["previous"], self.releases["older"], self.links)
 
     def reports(self) -> list[Report]:
-        files = [*self.releases.values(), *self.other_species, *self.features]
+        files: list[Annotations | FeatureFile] = [*self.releases.values(), *self.other_species, *self.features]
         return [*(file.report for file in files), *self.links.reports]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import zipfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
@@ -47,7 +47,7 @@ def code_checksum(*packages: Any) -> str:
     return digest([checksum(path) for package in packages for path in sorted(Path(package.__path__[0]).rglob("*.py"))])
 
 
-def _cached(key: list[object], compute: Callable[[], Packed]) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
+def _cached(key: Sequence[object], compute: Callable[[], Packed]) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
     name = f"{digest(code_checksum(formats), *key)}.zip"
     with suppress(OSError, zipfile.BadZipFile):  # absent or damaged: the source is still there to read
         return read_bundle(home() / "cache" / name)

@@ -14,7 +14,7 @@ from gofunc.evaluation.measures import Judged
 from gofunc.evaluation.protocols import Settings
 from gofunc.evaluation.sweep import Point
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle
-from gofunc.workspace.home import folder, home
+from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.loading import checksum, digest
 from gofunc.workspace.records import read_record, write_record
@@ -95,4 +95,5 @@ class PointFolder:
     def put(self, settings: Settings, point: Point) -> None:
         counts = [int(count) for count in (point.annotations, point.removed, point.gained)]
         record = {"settings": settings.as_json(), "outcomes": _digits(point.outcomes), "counts": counts}
-        write_record(folder("sweeps", self.path.name) / f"{digest(record['settings'])}.json", record)
+        self.path.mkdir(parents=True, exist_ok=True)
+        write_record(self.path / f"{digest(record['settings'])}.json", record)

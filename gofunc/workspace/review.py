@@ -86,10 +86,11 @@ class Review:
         return drivers_in_words({n.removeprefix(DRIVER): pairs[n].iloc[row] for n in pairs if n.startswith(DRIVER)})
 
     def table(self, rows: Array, states: Array) -> pd.DataFrame:
-        """Rows as a curator reads or downloads them. A chain's row has the rank of its best term."""
+        """Rows as a curator reads or downloads them. The terms of a chain share its rank and its best score."""
         pairs = self.ranking.pairs.iloc[rows]
         table = self.ranking.named(pairs).drop(columns="flag", errors="ignore")
-        table.insert(0, "rank", np.where(pairs["head"] == rows, pairs["best"], rows) + 1)
+        table.insert(0, "rank", self.queue.rank[rows])
+        table["chain_score"] = self.ranking.pairs["score"].to_numpy()[pairs["best"]].astype(float).round(7)
         table["label"] = np.array(LABELS)[pairs["label"]]
         table["cautions"] = self.queue.cautions(rows)
         if self.is_backtest:

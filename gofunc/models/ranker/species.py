@@ -14,7 +14,7 @@ from gofunc.models.dataset import Dataset
 from gofunc.models.ranker.kernels import nearest
 from gofunc.models.ranker.views import COMMONEST_OTHERWISE, HALF_BITS, unit_rows
 
-LINKS = {"ortholog": "the same symbol, or listed as an ortholog", "hit": "a BLAST hit", "domain": "shared domains"}
+LINKS = {"ortholog": "symbol or orthology", "hit": "BLAST hit", "domain": "domains"}
 _COPY_SUFFIX = r"(?<=\d)[a-z]$|\.\d+$|(?<=[a-z]{3})[ab]$"
 """What tells apart the copies of a duplicated gene, as in pax6a or hbae1.3."""
 
