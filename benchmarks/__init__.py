@@ -1,0 +1,1 @@
+"""Speed, memory and quality, measured on real releases. Run `python -m benchmarks --help`."""

@@ -1,0 +1,37 @@
+"""Run the benchmarks, and print each table as Markdown."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks import breadth, dashboard, papers, ranker, versus
+from benchmarks.harness import Data, markdown
+
+SUITES = {
+    "versus": versus.tables,
+    "models": breadth.models,
+    "files": breadth.files,
+    "scale": breadth.scale,
+    "pages": dashboard.tables,
+    "ranker": ranker.targets,
+    "signals": ranker.signals,
+    "first-paper": papers.first,
+    "second-paper": papers.second,
+}
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
+@click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(suites: tuple[str, ...], data: Path) -> None:
+    """Run the SUITES, or all of them. DATA holds the folders ontology/, annotations/ and features/."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GOFUNC_HOME"] = str(Path(scratch, "home"))
+        for suite in suites or SUITES:
+            for title, rows in SUITES[suite](Data(data.absolute(), Path(scratch))):
+                click.echo(f"## {title}\n\n{markdown(rows)}\n")
+
+
+main()

@@ -1,0 +1,108 @@
+"""How quickly the pages answer, in a real browser."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from benchmarks import browser as b
+from benchmarks.breadth import store_decisions
+from benchmarks.harness import Data, Tables, in_workspace
+from gofunc import Settings
+from gofunc.evaluation.sweep import Grid
+from gofunc.workspace import jobs, runs
+from gofunc.workspace.home import home
+from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.workspace.review import Review
+
+PAGES = ("Predict", "Review", "Sweep", "Evaluate", "Export", "Data")
+_WATCH = """() => {
+    const app = document.querySelector('[data-testid=stApp]');
+    window.finished = false;
+    new MutationObserver((_, observer) => {
+        if (app.dataset.testScriptState === 'notRunning') {
+            observer.disconnect();
+            requestAnimationFrame(() => { window.finished = true });
+        }
+    }).observe(app, {attributeFilter: ['data-test-script-state']});
+}"""
+
+
+def _answer(page: Any, act: Callable[[], object]) -> float:
+    """From an action until the page's script has run and the browser has drawn a frame."""
+    page.wait_for_timeout(700)
+    page.evaluate(_WATCH)
+    start = time.perf_counter()
+    act()
+    page.wait_for_function("window.finished")
+    return time.perf_counter() - start
+
+
+def _prepare(inputs: Inputs, decisions: int) -> None:
+    run = jobs.start_prediction(inputs, jobs.Use(backtest=True), Settings())
+    plain = jobs.Use(backtest=True, feature_sets=(), earlier=False, species=False)
+    jobs.start_sweep(inputs, plain, Grid(("svd", "frequency"), (0.0,), 1))
+    for model in ("svd", "frequency"):
+        jobs.start_evaluation(inputs, plain, Settings(model=model), 10)
+    if failed := [status for status in (one.wait() for one in runs.listed()) if status.state != "done"]:
+        raise RuntimeError(failed)
+    ranking = Review.open(run, Loaded(inputs)).ranking
+    store_decisions(ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[1000:][:decisions])
+
+
+def _timings(page: Any) -> Iterator[tuple[str, Sequence[float]]]:
+    def visit(name: str) -> float:
+        return _answer(page, page.get_by_test_id("stTopNavLink").filter(has_text=name).click)
+
+    def slide(name: str) -> list[float]:
+        slider = page.get_by_role("slider", name=name)
+        return [_answer(page, lambda: slider.press("ArrowRight")) for _ in range(3)]
+
+    def search(label: str, *texts: str) -> Iterator[float]:
+        for text in texts:
+            (field := page.get_by_role("textbox", name=label, exact=True)).fill(text)
+            yield _answer(page, lambda: field.press("Enter"))
+
+    first = [visit(name) for name in PAGES]
+    yield "Slowest first opening of a page after a restart", [max(first)]
+    yield from zip(
+        (f"Open {name}" for name in PAGES),
+        zip(*([visit(n) for n in PAGES] for _ in range(3)), strict=True),
+        strict=True,
+    )
+    _answer(page, page.get_by_role("tab", name="What changed").click)
+    yield "Data: search the changes", list(search("Search the changes", "kinase", "IBA", "wnt"))
+    visit("Predict")
+    yield "Predict: the p slider", slide("Perturbation")
+    visit("Sweep")
+    yield "Sweep: the top P slider", slide("Top P")
+    visit("Evaluate")
+    _answer(page, page.get_by_test_id("stRadio").get_by_text("The newer release").click)
+    yield "Evaluate: the cut-off slider", slide("Cut-off")
+    yield "Evaluate: the score slider", slide("Score that counts")
+    visit("Review")
+    yield "Review: search", list(search("Search", "kinase", "wnt", ""))
+    page.get_by_role("heading", name="Review").click()
+    presses = []
+    for key in "dxa" * 5:
+        page.wait_for_timeout(700)
+        start = time.perf_counter()
+        b.key_to_next_row(page, key)
+        presses.append(time.perf_counter() - start)
+    yield "Review: from a key to the next row", presses
+
+
+def tables(data: Data) -> Tables:
+    rows: dict[str, dict[str, str]] = {}
+    for name, decisions in (("example", 0), ("yeast", 1000), ("human", 10_000)):
+        os.environ["GOFUNC_HOME"] = str(data.scratch / f"pages-{name}")
+        _prepare(in_workspace(data.inputs(name, extras=True)), decisions)
+        with b.server(home()) as url, b.chromium() as browser:
+            page = b.new_page(browser)
+            page.goto(url)
+            page.get_by_text("What was read").wait_for()
+            for action, times in _timings(page):
+                cell = f"{statistics.median(times) * 1000:,.0f} ms"
+                rows.setdefault(action, {"Action": action})[f"{name}, {decisions:,} decisions"] = cell
+    yield "Pages, in Chromium: medians", list(rows.values())

@@ -1,0 +1,167 @@
+"""From a triaged sheet to files that GO accepts."""
+
+from unittest import mock
+
+import pandas as pd
+import pytest
+from builders import facts, go, row, run_cli, write_gaf
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gofunc
+from gofunc.curation.decisions import described
+from gofunc.curation.export import Submission
+from gofunc.curation.store import FIELDS
+from gofunc.formats.scores import cafa_lines, read_scores
+from gofunc.formats.taxa import TaxonRules
+from gofunc.workspace import library
+
+SHEET = [
+    "Gene;Term;Decision;Note;Evidence;PMID;With",
+    f'A;{go(3)};Accepted;"=1+1\tand\nmore";;;',
+    f"A;{go(13)};accept;;ida;123;",
+    f"b;{go(14)};ACCEPT;;;;",
+    f"B;{go(11)};accept;;ISS;;UniProtKB:P1",
+    f"B;{go(5)};reject;;;;",
+    f"B;{go(7)};;;;;",
+]
+ACCEPTED = {
+    ("A", go(3), "RCA", False),
+    ("A", go(13), "IDA", False),
+    ("B", go(14), "RCA", False),
+    ("B", go(11), "ISS", False),
+}
+ORIGIN = ["--reference", "PMID:99", "--assigned-by", "ZFIN"]
+
+
+@pytest.fixture
+def bring(small, home, tmp_path):
+    release = write_gaf(tmp_path / "a.gaf", [row("A", 1), row("B", 1), row("B", 2, qualifier="NOT")])
+
+    def bring(lines, curator="one", *more):
+        sheet = tmp_path / "sheet.csv"
+        sheet.write_bytes(lines if isinstance(lines, bytes) else "\n".join(lines).encode())
+        return run_cli(
+            "review", "import", sheet, "--annotations", release, "--ontology", small.obo, "--curator", curator, *more
+        )
+
+    return bring
+
+
+def export(tmp_path, kind):
+    code, _, messages = run_cli("review", "export", "--format", kind, *ORIGIN, "--out", tmp_path / f"out.{kind}")
+    assert code == 0, messages
+    return tmp_path / f"out.{kind}", messages
+
+
+def test_importing_twice_or_our_own_export_changes_nothing(bring, tmp_path):
+    assert "Saved 5 decisions" in bring(SHEET)[2]
+    history = library.decisions().history()
+    for again in (SHEET, *(export(tmp_path, kind)[0].read_bytes() for kind in ("tsv", "xlsx"))):
+        assert "Saved 0 decisions" in bring(again)[2]
+    assert library.decisions().history().equals(history)
+    assert history["note"][0] == "=1+1\tand\nmore"
+
+
+def test_an_old_sheet_does_not_revert_and_another_curator_is_not_overwritten(bring):
+    changed = ["gene,term,decision", f"B,{go(5)},defer"]
+    bring(SHEET)
+    assert "one decided otherwise" in bring(changed, "two")[2]
+    assert "Saved 1" in bring(changed, "two", "--overwrite")[2]
+    assert "Saved 0" in bring(SHEET)[2]
+    assert library.decisions().current()["decision"].iloc[-1] == "defer"
+
+
+def test_unusable_rows_are_counted_and_unclear_sheets_refused_whole(bring):
+    messages = bring(
+        ["gene,term,decision", f"Z,{go(3)},accept", f"A,{go(9)},accept", f"B,{go(3)},accept", f"A,{go(5515)},accept"]
+    )[2]
+    assert all(part in messages for part in ("gene not in", "obsolete", "Contradicts a NOT", "Bare binding", "Saved 0"))
+    assert "line 3 is 'maybe'" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(5)},maybe"])[2]
+    assert "lines 2 and 3" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(3)},reject"])[2]
+    assert library.decisions().current().empty
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "relations"),
+    [
+        ("gaf", 3, ["involved_in", "part_of", "enables", "located_in"]),
+        ("gpad", 2, ["RO:0002331", "BFO:0000050", "RO:0002327", "RO:0001025"]),
+    ],
+)
+def test_our_reader_reads_our_export(bring, small, tmp_path, kind, column, relations):
+    bring(SHEET)
+    path, messages = export(tmp_path, kind)
+    release = gofunc.load_annotations(path, small.ontology)
+    assert facts(release) == ACCEPTED and "not checked" in messages
+    assert list(release.rows["reference"]) == ["PMID:99", "PMID:123", "PMID:99", "PMID:99"]
+    assert [line.split("\t")[column] for line in path.read_text().splitlines()[3:]] == relations
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", ["gaf", "gpad"])
+def test_ontobio_finds_no_fault(bring, real, tmp_path, monkeypatch, kind):
+    def local_copy(url, **_):
+        """ontobio downloads ECO's tables as it is imported."""
+        return mock.Mock(ok=True, status_code=200, text=(real.data / "rules" / url.rpartition("/")[2]).read_text())
+
+    monkeypatch.setattr("requests.get", local_copy)
+    pytest.importorskip("ontobio", reason="needs ontobio, from the dev extra")
+    from ontobio.io import assocparser, gafparser, gpadparser
+
+    bring(SHEET)
+    config = assocparser.AssocParserConfig(rule_set=assocparser.RuleSet.ALL)
+    parser = (gafparser.GafParser if kind == "gaf" else gpadparser.GpadParser)(config=config)
+    with export(tmp_path, kind)[0].open() as file:
+        assert len(parser.parse(file, skipheader=True)) == len(ACCEPTED)
+    assert [message for message in parser.report.messages if message["level"] != "INFO"] == []
+
+
+def submission(small, **changes):
+    given = {"gene": "A", "term": go(3), "decision": "accept", "db": "ZFIN", "taxon": "7955", "at": "2020-01-01T00"}
+    decisions = pd.DataFrame([dict.fromkeys(FIELDS, "") | given | changes])
+    return Submission.of(described(decisions, small.ontology), small.ontology, TaxonRules())
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ({"term": go(5515)}, "rule 5"),
+        ({"term": go(14), "evidence": "IEP", "reference": "PMID:1"}, "rule 6"),
+        ({"term": go(11), "evidence": "IPI", "reference": "PMID:1", "with_from": "X:1"}, "rule 7"),
+        ({"term": go(6)}, "rule 8"),
+        ({"evidence": "IC"}, "rule 16"),
+        ({"evidence": "IDA", "reference": "PMID:1", "with_from": "X:1"}, "rule 17"),
+        ({"evidence": "ISS"}, "rule 18"),
+        ({"term": go(9)}, "rule 20"),
+        ({"reference": "my notebook"}, "rule 30"),
+        ({"evidence": "IMP"}, "needs its paper"),
+        ({"db": ""}, "no database"),
+    ],
+)
+def test_a_row_that_breaks_a_rule_is_held_back(small, changes, fault):
+    checked = submission(small, **changes)
+    assert checked.fit.empty and fault in checked.held_back["fault"].iloc[0]
+
+
+@given(st.text(max_size=12), st.sampled_from(["gaf", "gpad"]))
+def test_no_text_breaks_a_row(small, text, kind):
+    content = submission(small, note=text, name=text, symbol=text).file(kind, reference="1", assigned_by="ZFIN")
+    assert [line.count("\t") for line in content.decode().splitlines()] == [0, 0, 0, 16 if kind == "gaf" else 11]
+
+
+@given(st.lists(st.integers(1, 100), min_size=1, max_size=5))
+def test_cafa_files_read_back(small, percents):
+    rows = pd.DataFrame({"gene": "A", "term": go(3), "score": [percent / 100 for percent in percents]})
+    (path := small.folder / "cafa.txt").write_text("".join(cafa_lines(rows, "our\nteam")))
+    table, report = read_scores(path, small.ontology)
+    assert (table["score"].tolist(), report.count("skipped")) == (rows["score"].tolist(), 0)
+
+
+def test_backup_and_restore_on_the_command_line(bring, tmp_path, monkeypatch):
+    bring(SHEET)
+    before = library.decisions().current()
+    run_cli("review", "backup", "--out", tmp_path / "backup")
+    monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
+    assert "Restored 5" in run_cli("review", "restore", tmp_path / "backup")[2]
+    assert library.decisions().current().equals(before)

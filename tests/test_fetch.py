@@ -1,0 +1,87 @@
+"""Downloads, against a loopback server that acts out GO's and UniProt's services."""
+
+import gzip
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from builders import run_cli
+
+import gofunc
+from gofunc.workspace import fetch
+
+GAF = "/release/2019-01-01/annotations/zfin.gaf.gz"
+
+
+class Services(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server, address = self.server, urlsplit(self.path)
+        server.asked.append(address.path)
+        status, headers, body = 200, {}, server.files.get(address.path)
+        if address.path == "/uniprot/uniprotkb/search":
+            page = int(parse_qs(address.query).get("cursor", [0])[0])
+            body = f"Entry\tGene Names\tInterPro\nP00{page}\t\tIPR00000{page};\n".encode()
+            headers = {"X-Total-Results": 3}
+            if page < 2:
+                headers["Link"] = f'<{server.url}{address.path}?fields=a,b&cursor={page + 1}>; rel="next"'
+        fault = server.faults[address.path].pop(0) if server.faults.get(address.path) else None
+        if body is None or isinstance(fault, int):
+            status, headers, body = fault or 404, {"Retry-After": 0}, b"<html>error</html>"
+        body = b"<html>Please log in</html>" if fault == "page" else body
+        self.send_response(status)
+        for name, value in (headers | {"Content-Length": len(body)}).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def services(planted, home, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Services) as server:
+        server.url, server.asked, server.faults = f"http://127.0.0.1:{server.server_port}", [], {}
+        server.files = {
+            "/release/2019-01-01/ontology/go-basic.obo": planted.obo.read_bytes(),
+            GAF: gzip.compress(planted.old_path.read_bytes()),
+            "/current/annotations/gaf/DANRE-mod.gaf.gz": gzip.compress(planted.new_path.read_bytes()),
+        }
+        for name in ("current", "release", "uniprot"):
+            monkeypatch.setenv(f"GOFUNC_{name.upper()}_URL", f"{server.url}/{name}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def test_gets_a_pair_and_every_page_of_features_once(services, tmp_path):
+    command = ["fetch", "zebrafish", "--release", "current", "--release", "2019-01-01", "--features", "--out", tmp_path]
+    obo, old, new, features = run_cli(*command)[1].split()
+    assert run_cli("validate", old, new, "--ontology", obo, "--model", "svd")[0] == 0
+    assert list(gofunc.load_features(features).tables["interpro"]["protein"]) == ["P000", "P001", "P002"]
+    assert (len(services.asked), run_cli(*command)[0], len(services.asked)) == (6, 0, 6)
+
+
+def test_the_layout_follows_the_releases_date(services):
+    urls = [one.url for one in fetch.plan("cow", ["2026-06-19", "2026-05-19"])]
+    assert [url.partition("/annotations/")[2] for url in urls[1:]] == ["goa_cow.gaf.gz", "gaf/BOVIN-uniprot.gaf.gz"]
+    assert services.asked == []
+
+
+@pytest.mark.parametrize("faults", [[503, 429], ["cut"]])
+def test_passing_faults_are_retried(services, faults):
+    services.faults[GAF], shares = faults, []
+    _, (_, path) = fetch.fetch(fetch.plan("zebrafish", ["2019-01-01"]), lambda share, step: shares.append(share))
+    assert path.read_bytes() == services.files[GAF] and shares[-1] == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(404, "dates are irregular"), ("cut", "kept failing"), ("page", "web page")]
+)
+def test_a_failure_gives_the_address_and_leaves_no_file(services, home, tmp_path, fault, cause):
+    services.faults[GAF] = [fault] * 9
+    code, _, message = run_cli("fetch", "zebrafish", "--release", "2019-01-01", "--out", tmp_path / "out")
+    assert code == 1 and cause in message and services.url + GAF in message
+    assert [path.suffix for path in home.glob("downloads/*/*")] == [".obo"] and not (tmp_path / "out").exists()

@@ -1,0 +1,56 @@
+import pytest
+from builders import go, stanza, write_obo
+
+import gofunc
+from gofunc.formats.obo import read_ontology
+from gofunc.workspace import loading
+
+
+def test_unfolds_over_is_a_and_part_of_inside_one_aspect(small):
+    assert small.ontology.ancestors(go(4)) == {go(n) for n in (4, 3, 2, 1, 8150)}
+    assert small.ontology.ancestors(go(11)) == {go(n) for n in (11, 3824, 3674)}
+
+
+def test_follows_merges_and_single_replacements(small):
+    assert small.ontology.label(go(101)) == "transport (GO:0000001)"
+    assert small.ontology.label(go(8)) == "growth (GO:0000005)"
+    assert go(9) not in small.ontology
+    assert small.ontology.terms.loc[go(2), "definition"] == 'Moves "ions".'
+
+
+def test_second_load_comes_from_the_cache_and_survives_damage_to_it(small, home, monkeypatch):
+    first = gofunc.load_ontology(small.obo)
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "read_ontology", None)
+        again = gofunc.load_ontology(small.obo)
+    assert again.terms.equals(first.terms)
+    assert (again.closure != first.closure).nnz == 0
+    next((home / "cache").iterdir()).write_bytes(b"damaged")
+    assert len(gofunc.load_ontology(small.obo)) == len(first)
+
+
+def test_an_import_is_never_fetched(tmp_path):
+    path = tmp_path / "go.obo"
+    path.write_text("format-version: 1.2\nimport: missing-file.obo\n\n" + stanza(1, "root"))
+    assert len(read_ontology(path)) == 1
+
+
+@pytest.mark.parametrize(
+    ("stanzas", "message"),
+    [
+        ([stanza(1, "a", "BP", [2]), stanza(2, "b", "BP", [1])], "cycle"),
+        ([stanza(1, "a", "BP", [2])], "truncated"),
+        ([stanza(1, "a", "BP", (), "relationship: part_of GO:0000002")], "truncated"),
+        ([], "no terms"),
+        ([stanza(n, "t", "BP", [n - 1] * (n > 1)) for n in range(1, 200)], "deeper than the limit"),
+    ],
+)
+def test_refuses_a_broken_graph(tmp_path, stanzas, message):
+    with pytest.raises(gofunc.InputError, match=rf"go\.obo.*{message}"):
+        read_ontology(write_obo(tmp_path / "go.obo", stanzas))
+
+
+def test_every_real_ontology_loads(real):
+    for path in (real.data / "ontology").iterdir():
+        ontology = gofunc.load_ontology(path)
+        assert ontology.label("GO:0005739") == "mitochondrion (GO:0005739)"

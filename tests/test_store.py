@@ -1,0 +1,141 @@
+import multiprocessing
+import random
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from gofunc import InputError
+from gofunc.curation.store import ConflictError, Decision, Store
+
+CONTEXT = multiprocessing.get_context(
+    "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+)
+if CONTEXT.get_start_method() == "forkserver":
+    CONTEXT.set_forkserver_preload(["gofunc.curation.store", "pytest"])
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "decisions.sqlite")
+
+
+def say(store, decision, curator="one", gene="A", **more):
+    store.record([Decision(gene=gene, term="GO:1", decision=decision, curator=curator, **more)], seen=store.revision())
+
+
+def standing(store):
+    return store.current()[["gene", "decision", "curator"]].values.tolist()
+
+
+def test_history_keeps_every_step_and_cannot_be_edited(store):
+    say(store, "defer", run="first run")
+    say(store, "accept", "two")
+    assert standing(store) == [["A", "accept", "two"]]
+    assert store.history("A")[["decision", "run"]].values.tolist() == [["defer", "first run"], ["accept", ""]]
+    with closing(sqlite3.connect(store.path)) as db, pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        db.execute("DELETE FROM history")
+
+
+@pytest.mark.parametrize("mine", [{"term": "GO:1"}, {"term": "GO:2", "suggested": "GO:1"}])
+def test_the_second_of_two_curators_is_told_and_overwrites_nothing(store, mine):
+    seen = store.revision()
+    say(store, "reject", "two")
+    other = Decision(gene="B", term="GO:1", decision="accept", curator="one")
+    with pytest.raises(ConflictError, match=r"two has just set A and GO:1 to 'reject'"):
+        store.record([other, Decision(gene="A", decision="accept", curator="one", **mine)], seen=seen)
+    assert standing(store) == [["A", "reject", "two"]]
+    store.record([other], seen=seen)
+
+
+def test_undo_walks_back_ones_own_steps_and_leaves_others(store):
+    say(store, "defer", "two")
+    say(store, "accept")
+    store.record([Decision(gene=gene, term="GO:1", decision="reject", curator="one") for gene in "BC"], seen=9)
+    say(store, "accept", "two", gene="C")
+    assert [one.gene for one in store.undo("one")] == ["B"]
+    assert [one.gene for one in store.undo("one")] == ["A"]
+    assert store.undo("one") == []
+    assert standing(store) == [["C", "accept", "two"], ["A", "defer", "two"]]
+
+
+def test_a_newer_schema_is_refused_untouched(store):
+    say(store, "accept")
+    with closing(sqlite3.connect(store.path)) as db:
+        db.execute("PRAGMA user_version = 2")
+    before = store.path.read_bytes()
+    with pytest.raises(InputError, match="newer gofunc"):
+        say(store, "reject")
+    assert store.path.read_bytes() == before
+
+
+def test_a_backup_restores_whole_and_loses_nothing_newer(store, tmp_path):
+    say(store, "defer", note="first")
+    say(store, "accept", gene="B")
+    (tmp_path / "backup").write_bytes(store.backup())
+    fresh = Store(tmp_path / "fresh.sqlite")
+    say(fresh, "reject", "two")
+    assert (fresh.restore(tmp_path / "backup"), fresh.restore(tmp_path / "backup")) == (2, 0)
+    assert standing(fresh) == [["B", "accept", "one"], ["A", "reject", "two"]]
+    assert fresh.history("A")["note"].tolist() == ["first", ""]
+    (tmp_path / "other").write_text("not a database, though long enough to have a header " * 9)
+    with pytest.raises(InputError, match="another kind of file"):
+        fresh.restore(tmp_path / "other")
+
+
+def test_a_full_disk_is_a_clear_error_and_leaves_the_store_whole(store, monkeypatch):
+    say(store, "accept")
+    connect = Store._connect
+
+    def cramped(self):
+        db = connect(self)
+        db.execute("PRAGMA max_page_count = 1")  # SQLite raises this to the present size, then reports a full disk
+        return db
+
+    with monkeypatch.context() as patch, pytest.raises(InputError, match=r"disk is full.*nothing was changed"):
+        patch.setattr(Store, "_connect", cramped)
+        say(store, "reject", note="x" * 50_000)
+    say(store, "defer", gene="B")
+    assert standing(store) == [["A", "accept", "one"], ["B", "defer", "one"]]
+
+
+def write(path, name, count, acknowledge):
+    for number in range(count):
+        pair = [
+            Decision(gene=f"{name}-{number}", term=term, decision="accept", curator=name) for term in ("GO:1", "GO:2")
+        ]
+        Store(path).record(pair, seen=0)
+        acknowledge.send(pair[0].gene)
+
+
+def writer(store, name, count):
+    receiver, sender = CONTEXT.Pipe(duplex=False)
+    process = CONTEXT.Process(target=write, args=(store.path, name, count, sender))
+    process.start()
+    sender.close()
+    return process, receiver
+
+
+def test_a_hundred_kills_lose_no_acknowledged_decision(store):
+    acknowledged, chance = set(), random.Random(0)
+    for number in range(100):
+        process, receiver = writer(store, f"w{number}", 10**6)
+        acknowledged.add(receiver.recv())
+        time.sleep(chance.random() / 100)
+        process.kill()
+        process.join()
+        with pytest.raises(EOFError):
+            while True:
+                acknowledged.add(receiver.recv())
+    rows = store.current()["gene"].value_counts()
+    assert acknowledged <= set(rows.index) and set(rows) == {2}
+    with closing(sqlite3.connect(store.path)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_eight_writers_at_once_lose_nothing(store):
+    for process, _ in [writer(store, f"w{number}", 25) for number in range(8)]:
+        process.join()
+        assert process.exitcode == 0
+    assert len(store.current()) == 8 * 25 * 2
