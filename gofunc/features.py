@@ -66,6 +66,13 @@ class FeatureSet:
     def covered(self) -> int:
         return int((row_sizes(self.matrix) > 0).sum())
 
+    def standardised(self) -> Array:
+        """Numeric features, centred and scaled so that a row's length is about 1. A gene with none stays at 0."""
+        values = self.matrix.toarray()
+        measured = values.any(axis=1, keepdims=True)
+        known = values[measured[:, 0]] if measured.any() else values
+        return (values - known.mean(axis=0)) / (known.std(axis=0) + 1e-6) / values.shape[1] ** 0.5 * measured
+
 
 def unambiguous(keys: Iterable[str], positions: Iterable[int]) -> pd.Series:
     """A look-up from key to position, of the keys that point at exactly one."""

@@ -25,7 +25,9 @@ with form:
     )
     sets = controls.feature_sets("evaluate", source, cited=False)
     defaults = ["layered", "frequency"] if sets else ["frequency"]
-    models = st.multiselect("Models", list(MODELS), defaults, controls.model_title, key="evaluate-models", **KEPT)
+    models = st.multiselect(
+        "Models", list(MODELS), defaults, controls.model_title, key="evaluate-models", wrap=True, **KEPT
+    )
     start = st.container()
     with st.expander("More settings"):
         seed, chosen = controls.seed("evaluate"), []
@@ -54,7 +56,7 @@ with results:
     if not done:
         st.info("Nothing is evaluated yet with this judge. Choose models and press Evaluate.")
         st.stop()
-    shown = st.multiselect("Side by side", list(done), list(done)[-4:], max_selections=7)
+    shown = st.multiselect("Side by side", list(done), list(done)[-4:], max_selections=7, wrap=True)
     if shown:
         evaluate_results.show({name: state.evaluation(done[name]) for name in shown}, source.ontology)
     shell.link("Predict", "Next: predict with the model that did best")

@@ -14,7 +14,7 @@ source = state.require_pair()
 form, results = st.columns([1, 3], gap="large")
 
 with form:
-    named = {"format_func": controls.model_title, **KEPT}
+    named = {"format_func": controls.model_title, "wrap": True, **KEPT}
     models = st.multiselect(
         "Classifiers", [DEFAULT_MODEL, *CLASSIFIERS], [DEFAULT_MODEL, "knn"], key="sweep-models", **named
     )

@@ -35,7 +35,7 @@ def test_per_term_measures_and_cut_offs_by_hand(small):
     assert one.term_curve(go(2)).set_index("threshold")["f"][[0.5, 0.8, 0.95]].tolist() == pytest.approx([2 / 3, 1, 0])
     cut_offs = one.cut_offs(0.5).set_index("cut_off")
     assert cut_offs.loc[0.5].tolist() == pytest.approx([3, 3, (1 + 0.5 + 1) / 3])
-    assert cut_offs.loc[1.0].tolist() == [1, 2, 1]
+    assert cut_offs.loc[1.0].tolist() == [1, 2, 0.75]
     assert one.cut_offs(0.5, leave_out=2).set_index("cut_off").loc[0.5].tolist() == [1, 2, 0.5]
     shared = on_shared_terms({"all": one, "few": judged(small, [("A", 5, 0.9)])}, 0.5)
     assert shared[["precision", "terms"]].values.tolist() == [[1, 1], [0, 1]]

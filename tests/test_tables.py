@@ -54,6 +54,7 @@ VARIANTS = {
     "repeated header": saved([HEADER, BODY[0], HEADER, BODY[1]]),
     "other names": saved([["Gene ID", "GO_ID", "Evidence Code", "DATE", "x"], *BODY]),
     "lower case": saved([HEADER, *([c[0], c[1].lower(), c[2].lower(), *c[3:]] for c in BODY)]),
+    "full width": saved([HEADER, *([*c[:2], "".join(chr(ord(x) + 0xFEE0) for x in c[2]), *c[3:]] for c in BODY)]),
     "padded": saved([[f" {cell}\xa0" for cell in cells] for cells in (HEADER, *BODY)]),
     "reordered": saved([["", *cells[::-1], "", ""] for cells in (HEADER, *BODY)]),
     "day first": saved(with_dates("31/01/2020", "02/12/2019")),

@@ -21,16 +21,6 @@ _ENTRY = r"[A-Za-z][\w.-]*:[^\s|,]+"
 _RULE_OF = {Block.BINDING: 5, Block.SUBSET: 8, Block.TAXON: 13}
 
 
-def standard_reference(text: str) -> str:
-    """
-    >>> standard_reference(" 123 "), standard_reference("pmid: 123"), standard_reference("https://doi.org/10.1/x")
-    ('PMID:123', 'PMID:123', 'DOI:10.1/x')
-    """
-    text = re.sub(r"(?i)^(pmid|pubmed)?[: ]*(?=\d+$)", "PMID:", text.strip())
-    text = re.sub(r"(?i)^(doi: *|https?://(dx\.)?doi\.org/)?(?=10\.\d+/)", "DOI:", text)
-    return re.sub(r"(?i)^go_ref: *", "GO_REF:", text)
-
-
 def is_reference(text: str) -> bool:
     return bool(re.fullmatch(_REFERENCE, text))
 

@@ -8,10 +8,11 @@ import pandas as pd
 from gofunc.annotations import GENE_COLUMNS, Annotations
 from gofunc.common.arrays import lookup
 from gofunc.common.errors import InputError
-from gofunc.curation.checks import DEFAULT_EVIDENCE, catalytic, evidence_faults, standard_reference
+from gofunc.curation.checks import DEFAULT_EVIDENCE, catalytic, evidence_faults
 from gofunc.curation.rules import BLOCKS, Block, blocked_terms
 from gofunc.curation.store import Decision
 from gofunc.features import Links, match_ids
+from gofunc.formats.columns import standard_reference
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ontology import Ontology
 

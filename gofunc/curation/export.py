@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.errors import InputError
-from gofunc.curation.checks import DEFAULT_EVIDENCE, faults, is_reference, standard_reference
+from gofunc.curation.checks import DEFAULT_EVIDENCE, faults, is_reference
 from gofunc.curation.rules import wrong_taxon
 from gofunc.formats import submission
+from gofunc.formats.columns import standard_reference
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ontology import Ontology
 

@@ -9,10 +9,10 @@ import pandas as pd
 from gofunc.annotations import Annotations
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
-from gofunc.curation.checks import standard_reference
 from gofunc.curation.decisions import Vetting, decide, followed
 from gofunc.curation.store import Store
 from gofunc.features import Links, match_proteins, no_pairs
+from gofunc.formats.columns import standard_reference
 from gofunc.formats.sheets import read_triage_sheet
 from gofunc.formats.taxa import TaxonRules
 

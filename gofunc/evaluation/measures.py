@@ -182,25 +182,21 @@ class Judged:
 
     def cut_offs(self, threshold: float, leave_out: int = 0) -> pd.DataFrame:
         """By cut-off on per-term F: the terms that reach it, the proteins that those terms are predicted for, and
-        those proteins' mean F on those terms. `leave_out` drops the most annotated terms first."""
+        those proteins' mean F. `leave_out` drops the most annotated terms first."""
         f = self.per_term(threshold)["f"].reindex(self.terms, fill_value=-1).to_numpy(copy=True)
-        f[np.argsort(-self.support, kind="stable")[:leave_out]] = -1
+        dropped = np.argsort(-self.support, kind="stable")[:leave_out]
+        f[dropped] = -1
         band = np.searchsorted(CUT_OFFS, f + 1e-12, side="right")  # 0: reaches no cut-off
         shape, made = (self.labels.shape[0], len(CUT_OFFS) + 1), self.levels.data >= level_of(threshold)
 
-        def reaching(matrix: Matrix, entries: Array | slice) -> Array:
-            rows, bands = entry_rows(matrix)[entries], band[matrix.indices[entries]]
-            return (
-                incidence(rows, bands, shape, np.ones(len(rows), np.int32)).toarray()[:, :0:-1].cumsum(axis=1)[:, ::-1]
-            )
-
-        predicted, right = reaching(self.levels, made), reaching(self.levels, made & self._right)
-        protein_f, proteins = (
-            ratio(2 * right, predicted + reaching(self.labels, slice(None))),
-            (predicted > 0).sum(axis=0),
-        )
+        rows, bands = entry_rows(self.levels)[made], band[self.levels.indices[made]]
+        in_band = incidence(rows, bands, shape).toarray()
+        predicted, kept = np.logical_or.accumulate(in_band[:, :0:-1], axis=1)[:, ::-1], np.ones(len(self.terms))
+        kept[dropped] = 0
+        claimed, right = (with_data(self.levels, entries) @ kept for entries in (made, made & self._right))
+        protein_f, proteins = ratio(2 * right, claimed + self.labels @ kept) @ predicted, predicted.sum(axis=0)
         terms = (band[:, None] > np.arange(len(CUT_OFFS))).sum(axis=0)
-        mean_f = np.where(proteins > 0, ratio(protein_f.sum(axis=0), proteins), np.nan)
+        mean_f = np.where(proteins > 0, ratio(protein_f, proteins), np.nan)
         return pd.DataFrame({"cut_off": CUT_OFFS, "terms": terms, "proteins": proteins, "protein_f": mean_f})
 
 

@@ -12,7 +12,7 @@ from gofunc.evaluation.backtest import OUTCOME
 from gofunc.evaluation.changes import KINDS
 from gofunc.evaluation.sweep import has_p
 from gofunc.figures.style import COLOURS, DASHES, GREY, figure, series, text
-from gofunc.models.registry import model_type
+from gofunc.models.registry import BASELINES, MODELS, model_type
 from gofunc.ontology import ASPECTS
 
 _P = "Perturbation probability p"
@@ -32,14 +32,14 @@ def confirmed_by_rank(ours: Array, baseline: Array, model: str, level: Level, as
 
 def confirmed_against_p(summary: pd.DataFrame, aspect: str, top: int) -> go.Figure:
     """The first paper's Figure 4: mean and standard deviation, with the baselines as level lines."""
-    traces, models = [], list(summary["model"].unique())
+    traces, models = [], list(MODELS)
     for model, part in summary[summary["aspect"] == aspect].groupby("model"):
         number, title = models.index(model), model_type(model).title
         if has_p(model):
             spread = {"type": "data", "array": part["sd"].tolist(), "thickness": 1, "width": 3}
             traces.append(series(number, title, part["p"], part["mean"], error_y=spread))
         else:
-            line = {"color": GREY, "dash": DASHES[number % len(DASHES)]}
+            line = {"color": GREY, "dash": DASHES[BASELINES.index(model) if model in BASELINES else -1]}
             mode = "lines" if len(part) > 1 else "markers"
             traces.append(series(number, title, part["p"], part["mean"], mode=mode, line=line))
     y = f"Confirmed of the top {top}" + ("" if aspect in ASPECTS else " per aspect")
@@ -51,7 +51,7 @@ def removed_against_growth(summary: pd.DataFrame, aspect: str) -> go.Figure:
     rows = summary[(summary["aspect"] == aspect) & summary["model"].map(has_p).astype(bool)]
     kinds = rows.groupby(rows["model"].map(lambda model: "ranker" if model == "ranker" else "paper's classifiers"))
     means = {name: part.groupby("p")["share_removed"].mean() for name, part in kinds}
-    traces = [series(n, f"Really hidden, {name}", mean.index, mean) for n, (name, mean) in enumerate(means.items())]
+    traces = [series(int(name != "ranker"), f"Really hidden, {name}", mean.index, mean) for name, mean in means.items()]
     growth = rows.groupby("p")["growth"].mean()
     traces.append(series(0, "Real growth", growth.index, growth, mode="lines", line={"color": GREY, "dash": "dash"}))
     title = "Annotations hidden in training, against the releases' growth"
@@ -66,7 +66,8 @@ def changes_by(changes: pd.DataFrame, column: str, label: str, names: Mapping[st
     traces = [
         {"type": "bar", "orientation": "h", "name": kind, "y": labels, "x": counts[kind].tolist(), "marker": marker}
         for kind, colour, shape in zip(KINDS, COLOURS, ("", "/", ".", "x"), strict=False)
-        if kind in counts and (marker := {"color": colour, "pattern": {"shape": shape, "solidity": 0.15}})
+        if kind in counts
+        and (marker := {"color": colour, "pattern": {"shape": shape, "solidity": 0.15, "fillmode": "overlay"}})
     ]
     legend = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "traceorder": "normal"}
     return figure(

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C"
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "cross", "triangle-down")
-DASHES = ("dash", "dot", "dashdot", "longdash", "longdashdot")
+DASHES = ("dash", "dashdot", "longdash", "longdashdot", "dot")
 
 
 def text(value: object) -> str:

@@ -16,7 +16,7 @@ from gofunc.common.report import Report
 from gofunc.common.work import spread
 from gofunc.formats import layouts
 from gofunc.formats.cells import Cells, read_cells
-from gofunc.formats.columns import GO_ID, dates, go_ids
+from gofunc.formats.columns import GO_ID, dates, go_ids, standard_reference
 from gofunc.formats.eco import CODE_OF, ECO_OF
 from gofunc.formats.layouts import Layout
 from gofunc.formats.source import refuse
@@ -123,9 +123,7 @@ def _standardised(frame: pd.DataFrame, layout: Layout, eco: Mapping[str, str]) -
     if layout is layouts.GENE2GO or layout.name == layouts.TABLE:
         for name in ("qualifier", "evidence", "reference", "with_from"):
             frame[name] = _recoded(frame[name], lambda cells: cells.replace("-", ""))
-        frame["reference"] = _recoded(
-            frame["reference"], lambda r: r.str.replace(r"(^|\|)(\d)", r"\1PMID:\2", regex=True)
-        )
+        frame["reference"] = _recoded(frame["reference"], lambda cells: cells.map(standard_reference).astype(str))
     if layout.name == layouts.TABLE:  # a cell may list several terms
         listed = frame["term"].astype(str).str.findall(GO_ID)
         several = listed.str.len() > 1

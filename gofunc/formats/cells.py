@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -98,9 +99,15 @@ def _separator(text: str) -> str:
     return best if scores[best] * 3 > len(sample.split("\n")) or (scores[best] and '"' in sample) else " "
 
 
+def _narrowed(text: str) -> str:
+    """Letters and digits typed at full width, as an East Asian keyboard gives them, become ASCII."""
+    wide = "[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+|\uff1a(?=\\d)"
+    return text if text.isascii() else re.sub(wide, lambda found: unicodedata.normalize("NFKC", found[0]), text)
+
+
 def parse_table(path: Path, text: str) -> Cells:
     """A table as a person typed or saved it, with any usual separator."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _narrowed(text.replace("\r\n", "\n").replace("\r", "\n"))
     if declared := re.match(r'"?sep=(.)"?\n', text):
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
@@ -123,7 +130,7 @@ def parse_table(path: Path, text: str) -> Cells:
 def _spelled(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return f"{value:%Y-%m-%d}" if isinstance(value, date | datetime) else str(value)
+    return f"{value:%Y-%m-%d}" if isinstance(value, date | datetime) else _narrowed(str(value))
 
 
 def _workbook(path: Path) -> Cells:

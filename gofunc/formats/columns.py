@@ -39,9 +39,6 @@ class Table:
     cells: Cells
     positions: Mapping[str, int]
 
-    def __len__(self) -> int:
-        return len(self.cells)
-
     def __getitem__(self, name: str) -> pd.Series:
         """A column as text, empty if the table lacks it, less any apostrophe that guards against a formula."""
         column = self.cells.column(self.positions.get(name, -1))
@@ -118,6 +115,24 @@ def dates(path: Path, column: pd.Series, lines: Array, *, standard: bool) -> Arr
         return (parsed.dt.year * 10_000 + parsed.dt.month * 100 + parsed.dt.day).fillna(0).to_numpy(np.int32)
 
     return per_value(column, parse)
+
+
+def standard_reference(text: str) -> str:
+    """A reference as GO spells it. A bare number is a PMID, however a spreadsheet has formatted it.
+
+    >>> [standard_reference(text) for text in ("pmid: 123", "12,345,678", "1.2345E+4", "https://doi.org/10.1/x")]
+    ['PMID:123', 'PMID:12345678', 'PMID:12345', 'DOI:10.1/x']
+    """
+    text = text.strip()
+    if re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+", text):
+        text = re.sub(r"\D", "", text)
+    elif re.fullmatch(r"\d+(\.\d+)?[eE]\+?0*\d|\d+\.0+", text):
+        text = f"{float(text):.0f}"
+    text = re.sub(
+        r"(?i)(^|[|;,] *)(?:pmid|pubmed)?[: ]*(?=\d+ *(?:$|[|;,]))", lambda m: "|" * bool(m[1]) + "PMID:", text
+    )
+    text = re.sub(r"(?i)^(doi: *|https?://(dx\.)?doi\.org/)?(?=10\.\d+/)", "DOI:", text)
+    return re.sub(r"(?i)^go_ref: *", "GO_REF:", text)
 
 
 def gene_list(text: str) -> list[str]:

@@ -131,7 +131,7 @@ def _from_sequences(sequences: pd.DataFrame, search: bool) -> tuple[dict[str, pd
 
 def _named(path: Path, name: str, table: Table) -> tuple[Table, Report]:
     nameless = (table["gene"] == "").to_numpy()
-    report = Report(path.name, name, len(table)).adding("skipped", "no gene id", table.cells.lines[nameless])
+    report = Report(path.name, name, len(table.cells)).adding("skipped", "no gene id", table.cells.lines[nameless])
     return Table(table.cells[~nameless], table.positions), report
 
 
@@ -147,8 +147,8 @@ def _uniprot(path: Path, table: Table, search: bool) -> FeatureFile:
 
 def _plain(path: Path, table: Table, orthologs: bool = False) -> FeatureFile:
     table, report = _named(path, "ortholog table" if orthologs else "gene-feature table", table)
-    is_term = table["feature"].str.contains(GO_ID.replace("(\\d", "(?:\\d")).to_numpy()
-    if is_term.mean() > 0.5 if len(table) else False:
+    is_term = table["feature"].str.count(GO_ID).astype(bool).to_numpy()
+    if 2 * is_term.sum() > len(is_term):
         raise refuse(path, "it lists GO terms, which are never features", "Load it as annotations")
     report = report.adding("skipped", "a GO term, which is never a feature", table.cells.lines[is_term])
     report = report.adding("skipped", "no feature", table.cells.lines[table["feature"].isin(["", "-"]).to_numpy()])
@@ -162,7 +162,7 @@ def _table(path: Path, cells: Cells, search: bool) -> FeatureFile:
     """The formats that have a header, or just two columns."""
     if table := find_table(path, cells, {"id": ("entryac",), "name": ("entryname",)}, ["id", "name"]):
         names = dict(zip(table["id"], table["name"], strict=True))
-        return FeatureFile({}, Report(path.name, "InterPro entry list", len(table)), no_pairs(), names)
+        return FeatureFile({}, Report(path.name, "InterPro entry list", len(table.cells)), no_pairs(), names)
     for column in ("interpro", "supfam", "gene3d", "sequence", *_MEMBERS):
         if table := find_table(path, cells, _UNIPROT, ["gene", column]):
             return _uniprot(path, table, search)

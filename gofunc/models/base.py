@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, TypeAlias, runtime_checkable
 from gofunc.common.arrays import Array
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress
+from gofunc.features import FEATURE_SETS
 from gofunc.models.dataset import Problem
 
 Scorer: TypeAlias = Callable[[Array], Array]
@@ -40,6 +41,8 @@ class Model(ABC):
     ceiling: ClassVar[float] = 1.0
     """The highest score that it gives."""
     needs_features: ClassVar[bool] = False
+    feature_sets: ClassVar[tuple[str, ...]] = tuple(FEATURE_SETS)
+    """Those that it can use."""
     cost: ClassVar[tuple[float, float]]
     """Rough seconds on two cores for each million annotations, and for each billion annotations × terms."""
 

@@ -34,6 +34,7 @@ class Frequency(Model):
     title: ClassVar[str] = "Term frequency"
     advice: ClassVar[str] = "Offers every gene the commonest terms: the bar that any model should clear."
     cost: ClassVar[tuple[float, float]] = (1, 0.05)
+    feature_sets: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         share = (column_sizes(problem.known) / len(problem.annotated)).astype(np.float32)

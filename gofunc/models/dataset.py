@@ -191,10 +191,8 @@ class Problem:
             for other in data.others:
                 carried = carried + data.hits_in(other).astype(bool) @ other.unfolded[:, self.terms]
             return tidy(carried)
-        if name == "properties":  # above the median
-            values = data.sets[name].matrix.toarray()
-            measured = values.any(axis=1)
-            return tidy((values > np.median(values[measured], axis=0)) & measured[:, None])
+        if name == "properties":  # above the mean
+            return tidy(data.sets[name].standardised() > 0)
         return tidy(data.sets[name].matrix.astype(bool))
 
     @cached_property

@@ -39,18 +39,17 @@ def _down(scores: Array, parents: Matrix, *, multiply: bool) -> Array:
     return scores
 
 
-def _features(problem: Problem, model: str, numeric: bool) -> list[Matrix]:
+def _features(problem: Problem, model: Model) -> list[Matrix]:
     data = problem.dataset
     found = [problem.binary(name) for name in data.sets if name != "properties"]
-    if numeric and "properties" in data.sets:
-        values = data.sets["properties"].matrix.toarray()
-        measured = values[values.any(axis=1)]
-        scaled = (values - measured.mean(axis=0)) / (measured.std(axis=0) + 1e-6) / values.shape[1] ** 0.5
-        found.append(tidy(scaled * values.any(axis=1)[:, None]))
+    if "properties" in data.sets and "properties" in model.feature_sets:
+        found.append(tidy(data.sets["properties"].standardised()))
     if not found and data.held_out is None:
         found = [data.cited_domains.matrix]
     if not any(matrix.nnz for matrix in found):
-        raise InputError(f"The model {model} needs protein features. Add InterPro domains or BLAST hits (--features).")
+        raise InputError(
+            f"The model {model.name} needs protein features. Add InterPro domains or BLAST hits (--features)."
+        )
     return [matrix.astype(np.float32) for matrix in found]
 
 
@@ -104,6 +103,7 @@ class Layered(_Stacked):
     title: ClassVar[str] = "Multi-layered classifier"
     advice: ClassVar[str] = "The second paper's model; pick it to predict from features alone, along the GO graph."
     cost: ClassVar[tuple[float, float]] = (4, 0.6)
+    feature_sets: ClassVar[tuple[str, ...]] = ("interpro", "blast", "structure")
 
     smoothing: float = setting(0.1, "Smoothing", low=0.001, high=100.0)
 
@@ -145,7 +145,7 @@ class Layered(_Stacked):
         return lambda features: _down(conditional(features), problem.parents, multiply=False)
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
-        sets = _features(problem, self.name, numeric=False)
+        sets = _features(problem, self)
         if len(sets) == 1:
             conditional = self._conditional(problem, sets[0], problem.annotated, progress)
             return lambda genes: _down(logistic(conditional(sets[0][genes])), problem.parents, multiply=True)
@@ -188,5 +188,5 @@ class Pogo(_Stacked):
         return lambda features: product(with_intercept(features[:, seen]), weights)
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
-        log_odds = self._meta(problem, _features(problem, self.name, numeric=True), seed, progress)
+        log_odds = self._meta(problem, _features(problem, self), seed, progress)
         return lambda genes: raise_ancestors(logistic(log_odds(genes)), problem.parents)

@@ -37,20 +37,23 @@ def _cut_offs(models: dict[str, Judged], threshold: float) -> None:
     without = f"without the top {leave_out} terms"
     plots = [
         (whole, "terms", "Terms that reach the cut-off"),
-        None,
         (whole, "proteins", "Proteins that those terms annotate"),
         (reduced, "proteins", f"The same, {without}"),
         (whole, "protein_f", "Those proteins' mean F-measure"),
         (reduced, "protein_f", f"The same, {without}"),
     ]
-    for number, (cell, plot) in enumerate(zip([cell for _ in range(3) for cell in st.columns(2)], plots, strict=True)):
-        with cell:
-            if plot:
-                shell.chart(figures.against_cut_off(plot[0], plot[1], cut_off, plot[2]), f"cut-off-{number}")
-            else:
-                st.markdown("**Means on the terms that every model predicts**")
-                _numbers(on_shared_terms(models, threshold).rename_axis("Model"))
-    st.caption("The second paper's Figures 1a and 3; 1b, 4a and 4b; and 2, 5a and 5b.")
+    cells = [cell for _ in range(3) for cell in st.columns(2)]
+    for number, (tables, measure, title) in enumerate(plots):
+        with cells[number + bool(number)]:  # the first stands alone, so that each later one sits beside its twin
+            shell.chart(figures.against_cut_off(tables, measure, cut_off, title), f"cut-off-{number}")
+    cells[1].caption(
+        "A term's F-measure weighs how many of its proteins are found against how many of its predictions are right. "
+        "Raising the cut-off keeps only the terms that can be trusted. A few very common terms reach nearly every "
+        "protein, so the plots on the right leave them out."
+    )
+    st.markdown("**Means on the terms that every model predicts**")
+    _numbers(on_shared_terms(models, threshold).rename_axis("Model"))
+    st.caption("The plots are the second paper's Figures 1 to 5.")
 
 
 def _terms(models: dict[str, Judged], threshold: float, ontology: Ontology) -> None:

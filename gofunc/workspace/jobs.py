@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -80,7 +80,8 @@ def start_sweep(inputs: Inputs, use: Use, grid: Grid) -> Run:
 
 def start_evaluation(inputs: Inputs, use: Use, settings: Settings, folds: int) -> Run:
     """Judged by the newer release if `use.backtest`, else over folds."""
-    facts = [" + ".join(use.feature_sets or ()), "other species" * use.species] * (settings.model != "frequency")
+    sets = [name for name in use.feature_sets or () if name in settings.scorer.feature_sets]
+    facts = [" + ".join(sets), "other species" * use.species]
     facts += [
         f"{name} {value}"
         for name, value in asdict(settings.scorer).items()
@@ -118,11 +119,10 @@ def _predict(run: Run, loaded: Loaded, dataset: Dataset, progress: Progress) -> 
         ranking = predict(dataset, settings, taxon_rules=loaded.taxon_rules, progress=working)
         pairs = ranking.pairs
     progress(0.95, "Preparing the queue")
+    previous = (dataset if use_of(run).earlier else replace(use_of(run), earlier=True).dataset(loaded)).previous
     drivers = pairs.filter(like=DRIVER).drop(columns=f"{DRIVER}common", errors="ignore")
     by_features = drivers.filter(regex="domains|blast").sum(axis=1) > 0.5 * drivers.sum(axis=1)
-    pairs = suggestions(
-        pairs, dataset.annotations, dataset.previous, by_features.to_numpy() | settings.scorer.needs_features
-    )
+    pairs = suggestions(pairs, dataset.annotations, previous, by_features.to_numpy() | settings.scorer.needs_features)
     results.save_prediction(run, dataset.annotations, pairs, ranking.held_back, baseline)
 
 

@@ -13,7 +13,6 @@ from typing import Any
 
 import pandas as pd
 
-from gofunc import formats
 from gofunc.annotations import Annotations
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
@@ -42,13 +41,13 @@ def digest(*facts: object) -> str:
 
 
 @cache
-def code_checksum(*packages: Any) -> str:
-    """Changes whenever the code of these packages does, so that a cache never outlives what filled it."""
-    return digest([checksum(path) for package in packages for path in sorted(Path(package.__path__[0]).rglob("*.py"))])
+def code_checksum() -> str:
+    """Changes whenever our code does, so that a cache never outlives what filled it."""
+    return digest([checksum(path) for path in sorted(Path(__file__).parents[1].rglob("*.py"))])
 
 
 def _cached(key: Sequence[object], compute: Callable[[], Packed]) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
-    name = f"{digest(code_checksum(formats), *key)}.zip"
+    name = f"{digest(code_checksum(), *key)}.zip"
     with suppress(OSError, zipfile.BadZipFile):  # absent or damaged: the source is still there to read
         return read_bundle(home() / "cache" / name)
     packed = compute()

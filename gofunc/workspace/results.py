@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gofunc import __version__
 from gofunc.annotations import Annotations
 from gofunc.common.arrays import Array
 from gofunc.evaluation.measures import Judged
@@ -16,7 +15,7 @@ from gofunc.evaluation.sweep import Point
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle
 from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.loading import checksum, digest
+from gofunc.workspace.loading import checksum, code_checksum, digest
 from gofunc.workspace.records import read_record, write_record
 from gofunc.workspace.runs import Run
 
@@ -83,7 +82,7 @@ class PointFolder:
     def of(cls, inputs: Inputs, facts: object) -> "PointFolder":
         """`facts` is whatever else decides the points, apart from their settings."""
         files = [(role, checksum(path)) for role, path in inputs.files()]
-        return cls(home() / "sweeps" / digest(files, inputs.taxon, str(inputs.split_at), facts, __version__))
+        return cls(home() / "sweeps" / digest(files, inputs.taxon, str(inputs.split_at), facts, code_checksum()))
 
     def count(self) -> int:
         return sum(1 for _ in self.path.glob("[!.]*.json"))

@@ -83,7 +83,11 @@ class Run:
         return stored()
 
     def report(self, status: Status) -> None:
-        write_record(self.folder / "status.json", vars(status))
+        for _ in range(20):
+            with suppress(PermissionError):  # Windows cannot replace a file while a page is reading it
+                write_record(self.folder / "status.json", vars(status))
+                return
+            time.sleep(0.05)
 
     def cancel(self) -> None:
         if process := self._process():

@@ -25,12 +25,10 @@ def _kernel(view: View, rows: Array, columns: Array) -> Array:
         vectors = tidy(sparse.hstack(parts, "csr"))
         kernel += (vectors[rows] @ vectors[columns].T).toarray()
     if (properties := view.dataset.features.get("properties")) is not None:
-        values = properties.matrix.toarray()
-        measured = values.any(axis=1)
-        scaled = (
-            (values - values[measured].mean(axis=0)) / (values[measured].std(axis=0) + 1e-6) / values.shape[1] ** 0.5
+        scaled = properties.standardised()
+        height = np.where(scaled.any(axis=1), np.exp(-(scaled**2).sum(axis=1)) * PROPERTY_WEIGHT**0.5, 0).astype(
+            np.float32
         )
-        height = np.where(measured, np.exp(-(scaled**2).sum(axis=1)) * PROPERTY_WEIGHT**0.5, 0).astype(np.float32)
         kernel += np.exp(np.minimum(2 * scaled[rows] @ scaled[columns].T, 80)) * height[rows, None] * height[columns]
     return kernel
 
