@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, column_sizes, entry_rows, incidence, ratio, row_sizes, tidy, with_data
+from gofunc.common.arrays import Array, Matrix, column_sizes, entry_rows, incidence, row_sizes, tidy, with_data
 from gofunc.features import items_of
 from gofunc.models.dataset import Problem
 from gofunc.models.ranker import ridge
@@ -135,6 +135,4 @@ def candidates(view: View, problem: Problem, each: int) -> Candidates:
     else:
         chance = signals["domains", "ridge best"]
         signals["domains", "ridge odds"] = np.log((100 * chance + 1) / (1.01 - chance))
-        signals[CONTEXT, "terms expected"] = np.log1p(np.bincount(rows, chance))[rows]
-        signals[CONTEXT, "certainty"] = ratio(np.bincount(rows, chance**2), np.bincount(rows, chance))[rows]
     return found
