@@ -15,8 +15,9 @@ from gofunc import example
 from gofunc.annotations import Annotations
 from gofunc.common.arrays import distinct_rows, tidy
 from gofunc.common.work import silent
-from gofunc.curation.decisions import SHEET_COLUMNS, decide, described
+from gofunc.curation.decisions import decide
 from gofunc.curation.export import Submission
+from gofunc.curation.standing import SHEET_COLUMNS, described
 from gofunc.formats import sheets
 from gofunc.formats.annotations import read_annotations
 from gofunc.formats.features import read_features

@@ -68,11 +68,18 @@ class Annotations:
         latest = days[days <= int(f"{date.today():%Y%m%d}")].max(initial=0)
         return date.fromisoformat(str(latest)) if latest else None
 
+    def _commonest(self, column: str) -> str:
+        values = self.genes[column]
+        return next(iter(values[values != ""].mode()), "")
+
     @cached_property
     def taxon(self) -> str:
         """The commonest taxon of the genes, or an empty string."""
-        taxa = self.genes["taxon"]
-        return next(iter(taxa[taxa != ""].mode()), "")
+        return self._commonest("taxon")
+
+    @cached_property
+    def db(self) -> str:
+        return self._commonest("db")
 
     def counts_as(self, level: Level) -> Array:
         """A mask of the rows whose evidence reaches a level. An ECO id that we cannot map is never curated."""

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gofunc.curation.decisions import described
+from gofunc.curation.standing import described
 from gofunc.ui import exports, shell, state
 from gofunc.workspace import library
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gofunc.curation.queue import STATE_COLUMNS
+from gofunc.evaluation.prediction import NOTHING_FOUND
 from gofunc.ui import backtest_results, launch, progress, queue_table, shell, state, suggestion
 from gofunc.ui.cursor import Cursor
 from gofunc.ui.filters import filter_bar
@@ -46,21 +47,22 @@ seen = store.revision()
 filters = filter_bar(review)
 states = review.queue.states(store.current(STATE_COLUMNS))
 rows = review.queue.select(filters, states)
-triage = Triage(review, store, curator, seen, Cursor.of(f"{run.id} {filters}", rows), rows)
+triage = Triage(review, store, curator, seen, Cursor.of(f"{run.id} {filters}", rows), rows, states)
 if (row := triage.cursor.row) is None:
-    st.info("No suggestion matches. Clear a filter, look at other decisions, or widen the run.")
+    unmatched = "No suggestion matches. Clear a filter, look at other decisions, or widen the run."
+    st.info(unmatched if len(review.ranking) else NOTHING_FOUND)
     triage.undo_alone()
     st.stop()
 
 listing, detail = st.columns([7, 6], gap="medium")
 with detail, st.container(border=True, gap="small"):
-    suggestion.headline(review, row, states, store)
+    suggestion.headline(review, row, states, triage.earlier(row))
     triage.buttons(row)
     triage.fields(row)
     tested = jobs.backtest_like(run, done.values())
     suggestion.reasons(review, state.review(tested) if tested else None, row)
 with listing:
-    queue_table.show(triage, states)
+    queue_table.show(triage)
     held = ", ".join(f"{kind} ({count:,})" for kind, count in review.ranking.held_back.items() if count) or "none"
     blocked = (
         f"Held back from each aspect's top 1,000: {held}."

@@ -129,6 +129,45 @@ def test_fast_typing_puts_each_key_on_its_own_row(chromium, home, tmp_path):
     assert decided(home) == {pair: meaning[key] for pair, key in zip(pairs, keys, strict=False) if key != "j"}
 
 
+def test_clicks_bulk_decisions_swaps_and_the_curators_name(chromium, home):
+    def click(x, place):
+        page.get_by_test_id("stDataFrame").first.click(position={"x": x, "y": 50 + 32 * place}, force=True)
+        b.settle(page)
+
+    with b.server(home) as url:
+        page = review(chromium, url, "?aspect=Cellular+component")
+        queue = pd.read_csv(downloaded(page, "All rows"), sep="\t")
+        pairs = list(zip(queue["gene"], queue["term"], strict=True))
+        b.fill(page, "Curator", "a curator's name")
+        page.reload()
+        page.locator(".st-key-ancestry").wait_for()
+        for _ in range(2):
+            click(250, 3)
+            assert b.row_in_hand(page) == pairs[3]
+            b.key_to_next_row(page, "j")
+            b.settle(page)
+        click(15, 0)
+        click(15, 1)
+        b.fill(page, "Note", "both")
+        b.press(page, "Defer all")
+        swapped = b.row_in_hand(page)
+        page.get_by_text("Accept another term").click()
+        b.fill(page, "Any other term", "centrosome")
+        b.fill(page, "PMID", "123")
+        page.keyboard.press("Escape")
+        b.key_to_next_row(page, "a")
+        page = review(chromium, url, "?decision=Accepted")
+        page.get_by_text("Accepted as centrosome").wait_for()
+        b.fill(page, "Note", "second look")
+        b.press(page, "Accept A")
+    rows = Store(home / "decisions.sqlite").current()
+    assert rows[["gene", "term", "note", "reference"]].values.tolist() == [
+        *([*pair, "both", ""] for pair in pairs[:2]),
+        [swapped[0], "GO:0005813", "second look", "PMID:123"],
+    ]
+    assert rows["curator"][0] == "a curator's name"
+
+
 def test_five_curators_at_once_and_two_on_one_row(chromium, home):
     with b.server(home) as url:
         queries = ["", "", "?aspect=Biological+process", "?aspect=Molecular+function", "?search=wnt"]

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gofunc
-from gofunc.curation.decisions import described
 from gofunc.curation.export import Submission
-from gofunc.curation.store import FIELDS
+from gofunc.curation.standing import described
+from gofunc.curation.store import FIELDS, Decision
 from gofunc.formats.scores import cafa_lines, read_scores
 from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import library
@@ -72,6 +72,24 @@ def test_an_old_sheet_does_not_revert_and_another_curator_is_not_overwritten(bri
     assert library.decisions().current()["decision"].iloc[-1] == "defer"
 
 
+def test_a_longer_sheet_leaves_what_was_decided_since_and_an_undone_one_imports_again(bring):
+    store = library.decisions()
+    bring(SHEET)
+    store.undo("one")
+    assert "Saved 5" in bring(SHEET)[2]
+    store.record([Decision(gene="A", term=go(3), decision="reject", curator="one")], seen=store.revision())
+    assert "Saved 1" in bring([*SHEET, f"A;{go(7)};defer;;;;"])[2]
+    assert store.current().set_index(["gene", "term"])["decision"]["A", go(3)] == "reject"
+
+
+def test_decisions_at_odds_are_pointed_out(bring, tmp_path):
+    bring(["gene,term,decision", f"A,{go(2)},accept", f"A,{go(3)},accept", f"B,{go(7)},accept", f"B,{go(6)},reject"])
+    assert [line for line in export(tmp_path, "gaf")[1].splitlines() if "Look again" in line] == [
+        f"Look again at A {go(2)}: A narrower term is accepted too",
+        f"Look again at B {go(7)}: A broader term was rejected",
+    ]
+
+
 def test_unusable_rows_are_counted_and_unclear_sheets_refused_whole(bring):
     messages = bring(
         ["gene,term,decision", f"Z,{go(3)},accept", f"A,{go(9)},accept", f"B,{go(3)},accept", f"A,{go(5515)},accept"]
@@ -117,10 +135,10 @@ def test_ontobio_finds_no_fault(bring, real, tmp_path, monkeypatch, kind):
     assert [message for message in parser.report.messages if message["level"] != "INFO"] == []
 
 
-def submission(small, **changes):
+def submission(small, release=None, **changes):
     given = {"gene": "A", "term": go(3), "decision": "accept", "db": "ZFIN", "taxon": "7955", "at": "2020-01-01T00"}
     decisions = pd.DataFrame([dict.fromkeys(FIELDS, "") | given | changes])
-    return Submission.of(described(decisions, small.ontology), small.ontology, TaxonRules())
+    return Submission.of(described(decisions, small.ontology, release), small.ontology, TaxonRules())
 
 
 @pytest.mark.parametrize(
@@ -142,6 +160,12 @@ def submission(small, **changes):
 def test_a_row_that_breaks_a_rule_is_held_back(small, changes, fault):
     checked = submission(small, **changes)
     assert checked.fit.empty and fault in checked.held_back["fault"].iloc[0]
+
+
+def test_a_row_that_a_newer_release_holds_or_denies_is_held_back(small):
+    release = small.release([row("A", 4), row("B", 2, qualifier="NOT")])
+    faults = [submission(small, release, gene=gene).held_back["fault"].iloc[0] for gene in "AB"]
+    assert faults == ["Now in the release", "Contradicts a NOT in the release"]
 
 
 @given(st.text(max_size=12), st.sampled_from(["gaf", "gpad"]))

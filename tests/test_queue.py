@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 from builders import go, row
 
-from gofunc.curation.decisions import decide, described
+from gofunc.curation.decisions import decide
 from gofunc.curation.folding import LABELS, suggestions
 from gofunc.curation.queue import STATES, Filters, Queue
-from gofunc.curation.store import Store
+from gofunc.curation.standing import Standing, described, superseding
+from gofunc.curation.store import Decision, Store
 from gofunc.features import Links
 
 RANKED = [("A", 1, 0.9), ("A", 2, 0.85), ("B", 12, 0.8), ("B", 2, 0.7), ("A", 3, 0.5), ("B", 7, 0.4), ("A", 14, 0.3)]
@@ -69,6 +70,8 @@ def test_labels_and_cautions(queue):
         ({"text": "LYAS"}, [("B", 12)]),
         ({"text": "pax"}, [("A", 2), ("A", 14)]),
         ({"text": "iron transport"}, [("A", 3)]),
+        ({"text": "transport"}, [("A", 1), ("A", 2), ("B", 2)]),
+        ({"text": "pax6 chloro"}, [("A", 14)]),
         ({"text": "(["}, []),
         ({"order": "Gene"}, [("A", 2), ("A", 14), ("B", 12), ("B", 2), ("B", 7)]),
         ({"order": "Term"}, [("A", 2), ("B", 2), ("B", 12), ("B", 7), ("A", 14)]),
@@ -100,3 +103,17 @@ def test_decisions_follow_a_new_ontology_and_release(queue, store):
         [go(1), "Follows GO:0000101"], [go(9), "Term is obsolete"], [go(5), "Now in the release"], [go(3), ""],
     ]  # fmt: skip
     assert STATES[queue.states(stored)[0]] == "Rejected"
+
+
+def test_a_decision_under_other_ids_or_a_swap_gives_way_to_a_later_one(queue, store):
+    release, links = queue.release, Links(pd.DataFrame({"id": ["A"], "alias": ["S001"]}))
+    pair = 0, release.ontology.position(go(2))
+    store.record([Decision(gene="S001", term=go(2), decision="accept", curator="one")], seen=0)
+    record(queue, store, "A", 2, "defer")
+    assert described(store.current(), release.ontology, release, links)["decision"].tolist() == ["defer"]
+    record(queue, store, "A", 7, "accept", suggested=go(2))
+    earlier = Standing(store.current(), release, links).on(*pair)
+    store.record(superseding(decide(release, *pair, "reject", curator="two"), earlier), seen=store.revision())
+    assert store.current()[["gene", "term", "decision"]].values.tolist() == [["A", go(2), "reject"]]
+    store.undo("two")
+    assert len(store.current()) == 3

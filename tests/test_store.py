@@ -60,6 +60,15 @@ def test_undo_walks_back_ones_own_steps_and_leaves_others(store):
     assert standing(store) == [["C", "accept", "two"], ["A", "defer", "two"]]
 
 
+def test_undo_reaches_a_step_again_once_a_colleague_undoes_theirs(store):
+    say(store, "accept")
+    say(store, "accept", gene="B")
+    say(store, "reject", "two", gene="B")
+    store.undo("two")
+    assert [one.gene for one in store.undo("one")] == ["B"]
+    assert standing(store) == [["A", "accept", "one"]]
+
+
 def test_a_newer_schema_is_refused_untouched(store):
     say(store, "accept")
     with closing(sqlite3.connect(store.path)) as db:

@@ -14,11 +14,13 @@ from gofunc.common.files import replacing
 from gofunc.models.registry import MODELS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from gofunc.common.work import Progress
     from gofunc.workspace.inputs import Loaded
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-OUT = click.Path(dir_okay=False, writable=True, path_type=Path)
+OUT = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
 ASPECT = click.Choice(["BP", "MF", "CC"], case_sensitive=False)
 MODEL = click.Choice(list(MODELS))
 P = click.FloatRange(0, 1, max_open=True)
@@ -46,7 +48,7 @@ split_at = click.option(
     "--split-at", type=click.DateTime(["%Y-%m-%d"]), help="With one release: split it at this date."
 )
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
-out = click.option("--out", required=True, type=OUT, help="The file to write.")
+out = click.option("--out", required=True, type=OUT, help="The file to write, or - for standard output.")
 modelling = together(
     click.option("--seed", type=click.IntRange(0), default=0),
     click.option("--protocol", type=click.Choice(["strict", "paper"]), default="strict"),
@@ -113,9 +115,19 @@ def check_out(path: Path, *inputs: Path) -> None:
 
 
 def write(path: Path, content: bytes, what: str) -> None:
+    if str(path) == "-":
+        click.echo(content, nl=False)
+        return
     with replacing(path) as scratch:
         scratch.write_bytes(content)
     say(f"Wrote {what} to {path}")
+
+
+def write_table(path: Path, table: "pd.DataFrame", what: str) -> None:
+    """As TSV, or as a workbook if the name ends in .xlsx."""
+    from gofunc.formats.sheets import tsv, xlsx
+
+    write(path, (xlsx if path.suffix.lower() == ".xlsx" else tsv)(table), f"{len(table):,} {what}")
 
 
 @contextmanager

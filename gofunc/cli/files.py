@@ -57,7 +57,6 @@ def example(out: Path) -> None:
 def inspect(out: Path | None, **given: Any) -> None:
     """Report on the files, count their annotations, and compare two releases."""
     from gofunc.evaluation.changes import changes, swings, table_one
-    from gofunc.formats.sheets import tsv
 
     loaded = common.load(given)
     old, new = loaded.pair if loaded.inputs.can_backtest or out else (loaded.latest, None)
@@ -70,4 +69,4 @@ def inspect(out: Path | None, **given: Any) -> None:
         click.echo("\n".join([changed.value_counts(["change", "aspect"]).unstack().to_string(), *swings(changed)]))
         if out:
             common.check_out(out, *(path for _, path in loaded.inputs.files()))
-            common.write(out, tsv(changed), f"{len(changed):,} changes")
+            common.write_table(out, changed, "changes")

@@ -57,7 +57,6 @@ def _settings(given: dict[str, Any]) -> "Settings":
 def predict(top: int, out: Path, **given: Any) -> None:
     """Rank the annotations that a release lacks, best first."""
     from gofunc.evaluation import prediction
-    from gofunc.formats.sheets import tsv
 
     loaded, dataset = _prepare(given, backtest=False, out=out)
     with progress_bar() as progress:
@@ -66,8 +65,9 @@ def predict(top: int, out: Path, **given: Any) -> None:
     for kind, count in ranking.held_back.items():
         if count:
             say(f"Held back {count:,}: {kind}")
-    table = ranking.table(top)
-    common.write(out, tsv(table), f"{len(table):,} predictions")
+    if not len(ranking):
+        say(prediction.NOTHING_FOUND)
+    common.write_table(out, ranking.table(top), "predictions")
 
 
 @click.command()
@@ -107,7 +107,6 @@ def sweep(
 ) -> None:
     """Back-test each model at each p, over several seeds. Run again, an interrupted sweep resumes."""
     from gofunc.evaluation import sweep as sweeps
-    from gofunc.formats.sheets import tsv
     from gofunc.models.registry import share_options
     from gofunc.workspace.results import PointFolder
 
@@ -122,8 +121,7 @@ def sweep(
     summary = done.summary(top, level)
     for model, part in summary.groupby("model"):
         say(f"\n{model}\n{sweeps.paper_table(part, 'p').to_string()}")
-    table = done.table(top, level)
-    common.write(out, tsv(table), f"{len(table):,} rows")
+    common.write_table(out, done.table(top, level), "rows")
 
 
 def _measures(truth: "Truth", scores: "Scores", aspects: tuple[str, ...]) -> str:
@@ -142,14 +140,13 @@ def _measures(truth: "Truth", scores: "Scores", aspects: tuple[str, ...]) -> str
 def crossval(folds: int, scheduler: str | None, out: Path, **given: Any) -> None:
     """Write out-of-fold scores for every gene with a curated annotation."""
     from gofunc.evaluation import crossval as folding
-    from gofunc.formats.sheets import tsv
 
     _, dataset = _prepare(given, backtest=False, out=out)
     settings = _settings(given)
     with progress_bar() as progress:
         scores = folding.crossval(dataset, settings, folds=folds, scheduler=scheduler, progress=progress)
     say(_measures(folding.fold_truth(dataset), scores, settings.aspects))
-    common.write(out, tsv(scores.table()), f"{scores.matrix.nnz:,} scores")
+    common.write_table(out, scores.table(), "scores")
 
 
 @click.command()

@@ -42,6 +42,7 @@ def import_(sheet: Path, curator: str, overwrite: bool, **given: Any) -> None:
 @common.taxon_rules
 @click.option("--db", default="", help="The database of genes whose file named none.")
 @click.option("--taxon", default="", help="The taxon of genes whose file named none.")
+@click.option("--only-taxon", default="", help="Export only this organism's decisions.")
 @common.out
 def export(
     kind: str,
@@ -51,12 +52,14 @@ def export(
     taxon_rules: tuple[Path, ...],
     db: str,
     taxon: str,
+    only_taxon: str,
     out: Path,
 ) -> None:
     """Write the accepted rows as GAF 2.2 or GPAD 2.0, or all decisions as a table."""
-    from gofunc.curation.decisions import SHEET_COLUMNS, described
     from gofunc.curation.export import Submission
+    from gofunc.curation.standing import SHEET_COLUMNS, described
     from gofunc.formats import sheets
+    from gofunc.formats.species import named_taxon
     from gofunc.workspace import library
     from gofunc.workspace.inputs import Loaded
 
@@ -67,6 +70,7 @@ def export(
     common.check_out(out, store.path, *(path for _, path in loaded.inputs.files()))
     if (decisions := store.current()).empty:
         raise InputError("There are no decisions yet. Make some on the Review page, or import a sheet.")
+    decisions = decisions[decisions["taxon"] == named_taxon(only_taxon)] if only_taxon else decisions
     table = described(decisions, loaded.ontology, loaded.latest if inputs.ready else None, loaded.links)
     if kind in ("tsv", "xlsx"):
         common.write(out, getattr(sheets, kind)(table[SHEET_COLUMNS]), f"{len(table):,} decisions")
@@ -75,6 +79,10 @@ def export(
     content = submission.file(kind, reference=reference, assigned_by=assigned_by)
     for row in submission.held_back.itertuples():
         say(f"Held back {row.gene} {row.term}: {row.fault}")
+    for row in submission.fit[submission.fit["caution"] != ""].itertuples():
+        say(f"Look again at {row.gene} {row.term}: {row.caution}")
+    if len(taxa := submission.fit["taxon"].unique()) > 1:
+        say(f"These rows are of {len(taxa)} taxa ({', '.join(taxa)}). --only-taxon exports one.")
     if submission.fit.empty and len(submission.held_back):
         raise InputError("None of the accepted rows is fit to submit.")
     if not submission.taxon_checked:

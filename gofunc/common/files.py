@@ -13,6 +13,7 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         yield path
         return
+    path = path.resolve()  # through a link, to the file itself
     scratch = path.with_name(f".{uuid.uuid4().hex[:12]}{path.suffix}")
     try:
         yield scratch

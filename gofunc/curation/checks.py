@@ -15,6 +15,7 @@ from gofunc.ontology import Ontology
 
 DEFAULT_EVIDENCE = "RCA"
 EVIDENCE = (DEFAULT_EVIDENCE, "ISS", "ISO", "ISA", "ISM", "IC", "TAS", "NAS", *sorted(EXPERIMENTAL))
+HELD, DENIED = "Now in the release", "Contradicts a NOT in the release"
 CATALYTIC = "GO:0003824"
 _REFERENCE = r"PMID:\d+|GO_REF:\d{7}|DOI:10\.[^\s|]+"
 _ENTRY = r"[A-Za-z][\w.-]*:[^\s|,]+"
@@ -69,8 +70,8 @@ def faults(rows: pd.DataFrame, ontology: Ontology, rules: TaxonRules) -> Array:
             return
         if block := blocks(row["taxon"])[term]:
             yield f"{BLOCKS[block]} (rule {_RULE_OF[block]})"
-        if row["status"] == "Now in the release":
-            yield "The release already holds it"
+        if row["status"] in (HELD, DENIED):
+            yield row["status"]
         if not row["db"] or not row["taxon"]:
             yield "The gene's file gave no database or taxon: name them for the export (rule 1)"
         if re.search(r"[\s|]", row["gene"] + row["db"]):

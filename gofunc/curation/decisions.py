@@ -1,20 +1,14 @@
-"""Making decisions, and following them into other releases and ontologies."""
+"""Making a decision, and checking it first."""
 
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
-
 from gofunc.annotations import GENE_COLUMNS, Annotations
-from gofunc.common.arrays import lookup
 from gofunc.common.errors import InputError
 from gofunc.curation.checks import DEFAULT_EVIDENCE, catalytic, evidence_faults
 from gofunc.curation.rules import BLOCKS, Block, blocked_terms
 from gofunc.curation.store import Decision
-from gofunc.features import Links, match_ids
 from gofunc.formats.columns import standard_reference
 from gofunc.formats.taxa import TaxonRules
-from gofunc.ontology import Ontology
 
 REASONS = (
     "Too general",
@@ -33,8 +27,7 @@ REASONS = (
 def decide(release: Annotations, gene: int, term: int, decision: str, **details: str) -> Decision:
     """A decision on a gene and term, given by position, with the gene's details from the release."""
     about = {name: release.genes[name].iloc[gene] for name in GENE_COLUMNS}
-    if not about["db"]:  # only a feature file names this protein
-        about |= {"db": release.genes["db"].max(), "taxon": about["taxon"] or release.taxon}
+    about |= {"db": about["db"] or release.db, "taxon": about["taxon"] or release.taxon}  # for a gene with no details
     return Decision(gene=release.ids[gene], term=release.ontology.ids[term], decision=decision, **about, **details)
 
 
@@ -70,7 +63,7 @@ class Vetting:
         """The decision on a suggestion, or an error that says what to put right."""
         go, term, about = self._release.ontology, suggested, about | {"reason": draft.reason, "note": draft.note}
         if draft.decision == "accept":
-            if wanted := draft.other_term.strip() or draft.term:
+            if wanted := draft.term or draft.other_term.strip():
                 if not (named := go.named(wanted)):
                     raise InputError(f"No term has the id or name '{wanted}'. Correct it, or empty the field.")
                 term = go.position(named[0])
@@ -81,42 +74,3 @@ class Vetting:
             about |= {"evidence": draft.evidence, "reference": reference, "with_from": with_from}
             about |= {} if term == suggested else {"suggested": go.ids[suggested]}
         return decide(self._release, gene, term, draft.decision, **about)
-
-
-def followed(decisions: pd.DataFrame, ontology: Ontology) -> pd.DataFrame:
-    """Decisions with their term's `position` in an ontology, or -1. Of two that merged, the later stands."""
-    position = ontology.positions(decisions["term"])
-    placed = decisions.assign(position=position)
-    return placed[~placed.duplicated(["gene", "position"], keep="last") | (position < 0)]
-
-
-def described(
-    decisions: pd.DataFrame, ontology: Ontology, release: Annotations | None = None, links: Links | None = None
-) -> pd.DataFrame:
-    """Decisions under today's term ids and names, with a `status` where the ontology or release has moved on."""
-    table = followed(decisions, ontology)
-    position = table["position"].to_numpy()
-    live, is_held = position >= 0, np.zeros(len(table), bool)
-    if release is not None:
-        gene = match_ids(pd.Index(table["gene"]), release.ids, links or Links())
-        both = live & (gene >= 0)
-        is_held[both] = lookup(release.at("curated"), gene[both], position[both])
-    moved = live & (ontology.ids[position] != table["term"].to_numpy())
-    retired = ontology.retired["name"].reindex(table["term"])
-    status = np.select(
-        [~live & retired.notna(), ~live, is_held, moved],
-        ["Term is obsolete", "Term is not in this ontology", "Now in the release", "Follows " + table["term"]],
-        "",
-    )
-    return table.assign(
-        term=np.where(live, ontology.ids[position], table["term"]),
-        term_name=np.where(live, ontology.terms["name"].array[position], retired.fillna("")),
-        aspect=np.where(live, ontology.aspect[position], ""),
-        status=status,
-    )
-
-
-SHEET_COLUMNS = [
-    *("gene", "symbol", "term", "term_name", "aspect", "decision", "reason", "note", "suggested", "evidence"),
-    *("reference", "with_from", "curator", "at", "run", "status"),
-]

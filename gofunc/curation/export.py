@@ -6,16 +6,33 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gofunc.common.arrays import Array, Matrix, incidence, lookup
 from gofunc.common.errors import InputError
 from gofunc.curation.checks import DEFAULT_EVIDENCE, faults, is_reference
 from gofunc.curation.rules import wrong_taxon
 from gofunc.formats import submission
 from gofunc.formats.columns import standard_reference
+from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ontology import Ontology
 
 PROTEIN_COMPLEX = "GO:0032991"
 WRITERS = {"gaf": submission.gaf, "gpad": submission.gpad}
+
+
+def _tensions(described: pd.DataFrame, ontology: Ontology) -> pd.Series:
+    """For each decision, what another decision on its gene should make a curator look at again."""
+    gene, term = pd.factorize(described["gene"])[0], described["position"].to_numpy()
+
+    def reached(decision: str, relatives: Matrix) -> Array:
+        chosen = (described["decision"] == decision).to_numpy() & (term >= 0)
+        marked = incidence(gene[chosen], term[chosen], (len(gene), len(ontology))).astype(np.int32)
+        return lookup(marked @ relatives, gene, np.maximum(term, 0))
+
+    kinds = [reached("reject", ontology.below) > 0, reached("accept", ontology.closure) > 1]
+    return pd.Series(
+        np.select(kinds, ["A broader term was rejected", "A narrower term is accepted too"], ""), described.index
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +49,7 @@ class Submission:
         cls, described: pd.DataFrame, ontology: Ontology, rules: TaxonRules, *, db: str = "", taxon: str = ""
     ) -> "Submission":
         """`db` and `taxon` fill in for genes whose file gave none."""
-        if taxon and not taxon.isdigit():
-            raise InputError(f"'{taxon}' is not a taxon. Give NCBI's number, such as 9606 for human.")
+        taxon = taxon and named_taxon(taxon)
         rows = described[described["decision"] == "accept"].replace({"db": {"": db}, "taxon": {"": taxon}})
         rows = rows.assign(fault=faults(rows, ontology, rules)).sort_values(["gene", "term"])
         fit = rows[rows["fault"] == ""]
@@ -42,6 +58,7 @@ class Submission:
         fit = fit.assign(
             relation=np.select(kinds, ["enables", "involved_in", "part_of"], "located_in"),
             evidence=fit["evidence"].replace("", DEFAULT_EVIDENCE),
+            caution=_tensions(described, ontology)[fit.index],
             day=fit["at"].str[:10],
         )
         checked = all(wrong_taxon(ontology, rules, one) is not None for one in rows["taxon"].unique())

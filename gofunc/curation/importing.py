@@ -1,21 +1,24 @@
 """Bringing back a sheet that was triaged in a spreadsheet."""
 
 import hashlib
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from gofunc.annotations import Annotations
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
-from gofunc.curation.decisions import Vetting, decide, followed
-from gofunc.curation.store import Store
+from gofunc.curation.decisions import Vetting, decide
+from gofunc.curation.standing import Standing, superseding
+from gofunc.curation.store import UNDECIDED, Decision, Store
 from gofunc.features import Links, match_proteins, no_pairs
-from gofunc.formats.columns import standard_reference
 from gofunc.formats.sheets import read_triage_sheet
 from gofunc.formats.taxa import TaxonRules
 
+_ORIGIN = "sheet "
 _DETAILS = ["reason", "note", "suggested", "evidence", "reference", "with_from"]
 
 
@@ -40,6 +43,10 @@ def _placed(path: Path, release: Annotations, links: Links) -> tuple[pd.DataFram
     return rows, report
 
 
+def _agrees(entry: Mapping[str, Any] | None, new: Decision, given: Iterable[str]) -> bool:
+    return entry is not None and all(entry[name].strip() == getattr(new, name) for name in ("decision", *given))
+
+
 def import_sheet(
     path: Path,
     store: Store,
@@ -57,33 +64,41 @@ def import_sheet(
     if not curator.strip():
         raise InputError("A curator's name is needed, to record who decided.")
     rows, report = _placed(path, release, links or Links())
-    origin = "sheet " + hashlib.sha256(rows.drop(columns="line").to_csv(index=False).encode()).hexdigest()[:12]
+    origin = _ORIGIN + hashlib.sha256(rows.drop(columns="line").to_csv(index=False).encode()).hexdigest()[:12]
     seen, history = store.revision(), store.history()
-    imported = set(history.loc[history["run"] == origin, ["gene", "term"]].itertuples(index=False, name=None))
-    standing = {
-        (row["gene"], row["position"]): row for row in followed(store.current(), release.ontology).to_dict("records")
-    }
-    vetting, decisions = Vetting(release, taxon_rules or TaxonRules()), []
+    standing, vetting = (
+        Standing(store.current(), release, links or Links()),
+        Vetting(release, taxon_rules or TaxonRules()),
+    )
+    from_sheets = history[history["run"].str.startswith(_ORIGIN) & (history["decision"] != UNDECIDED)].to_dict(
+        "records"
+    )
+    # What a sheet said before is no news, so it never reverts a decision that was changed since.
+    said = {(one["gene"], one["term"]): one for one in from_sheets}
+    said |= {(one["gene"], one["term"]): one for one in from_sheets if one["run"] == origin}
+    decisions, saved = [], 0
     for row in rows.to_dict("records"):
         given = {name: row[name] for name in _DETAILS if name in row}
-        given |= {"evidence": row["evidence"].upper()} if "evidence" in row else {}
-        given |= {"reference": standard_reference(row["reference"])} if "reference" in row else {}
         new = decide(release, row["gene"], row["term"], row["decision"], curator=curator.strip(), run=origin, **given)
-        old = standing.get((new.gene, row["term"]))
-        same = old and all(old[name].strip() == getattr(new, name) for name in ("decision", *given))
-        if same or ((new.gene, new.term) in imported and not overwrite):
+        earlier = standing.on(row["gene"], row["term"], swaps=False)
+        old = earlier[-1] if earlier else None
+        if _agrees(old, new, given):
             report = report.adding("noted", "already recorded", [row["line"]])
         elif new.decision == "accept" and (objection := vetting.objection(row["gene"], row["term"])):
             report = report.adding("skipped", f"cannot be accepted. {objection}", [row["line"]])
-        elif old and old["curator"] != new.curator and old["at"] != row.get("at") and not overwrite:
-            cause = f"{old['curator']} decided otherwise; choose to overwrite if yours should stand"
+        elif (
+            old
+            and old["at"] != row.get("at")
+            and not overwrite
+            and (old["curator"] != new.curator or _agrees(said.get((new.gene, new.term)), new, given))
+        ):
+            cause = f"{old['curator']} decided otherwise; choose to overwrite if the sheet should stand"
             report = report.adding("skipped", cause, [row["line"]])
-        else:  # what the sheet has no column for is kept, as long as the decision is the same
-            kept = [
-                name
-                for name in _DETAILS
-                if name not in given and old and (old["decision"] == new.decision or name == "note")
-            ]
-            decisions.append(replace(new, **{name: old[name] for name in kept if old}))
+        else:  # what the sheet has no column for is kept: the note, and all else if the decision is the same
+            kept = (
+                {name: old[name] for name in (_DETAILS if old["decision"] == new.decision else ["note"])} if old else {}
+            )
+            decisions += superseding(replace(new, **kept | given), earlier)
+            saved += 1
     store.record(decisions, seen=seen)
-    return len(decisions), report
+    return saved, report

@@ -139,22 +139,26 @@ class Queue:
             terms &= go.under(slim[~go.is_root[slim]])
         return terms
 
+    def _matching(self, text: str, rows: Array) -> Array:
+        """Each word must be in the gene's id, symbol or name, or in the term's id or name."""
+        keep = np.ones(len(rows), bool)
+        for word in text.lower().split():
+            in_gene = self._searchable.str.contains(word, regex=False).to_numpy()
+            keep &= in_gene[self.gene[rows]] | self.release.ontology.search(word)[self.term[rows]]
+        return rows[keep]
+
     def select(self, filters: Filters, states: Array) -> Array:
-        """The rows to show, in order. Text that is one term's id or name finds it even inside a folded chain."""
-        go, text = self.release.ontology, filters.text.strip().lower()
-        exact = go.positions(go.named(text) if text else [])
-        rows = self._heads if filters.fold and not len(exact) else np.arange(len(self.pairs))
+        """The rows to show, in order. Text that is one term's id or name puts all that term's pairs first."""
+        go, shown = self.release.ontology, [*filters.states, *["Swapped"] * ("Accepted" in filters.states)]
+        rows = self._matching(filters.text, self._heads if filters.fold else np.arange(len(self.pairs)))
+        for exact in go.positions(go.named(filters.text) if filters.text.strip() else []):
+            rows = np.append(np.flatnonzero(self.term == exact), rows[self.term[rows] != exact])
         keep = self._terms(filters)[self.term[rows]]
         if filters.genes:
             keep &= self.find_genes(filters.genes)[0][self.gene[rows]]
-        if len(exact):
-            keep &= self.term[rows] == exact[0]
-        elif text:
-            in_gene = self._searchable.str.contains(text, regex=False).to_numpy()
-            keep &= in_gene[self.gene[rows]] | go.search(text)[self.term[rows]]
         for chosen, names, values in (
             (filters.labels, LABELS, self.pairs["label"].to_numpy()),
-            (filters.states, STATES, states),
+            (shown, STATES, states),
         ):
             if chosen:
                 keep &= np.isin(names, list(chosen))[values[rows]]

@@ -166,27 +166,23 @@ class Store:
 
     def undo(self, curator: str) -> list[Decision]:
         """Take back the curator's latest step that still stands, and return it. Others' later decisions stay."""
+        own = """SELECT * FROM history h WHERE curator = :curator AND undoes = '' AND {} AND NOT EXISTS (
+            SELECT 1 FROM history o WHERE gene = h.gene AND term = h.term AND at > h.at AND curator != h.curator
+            AND undoes = '' AND NOT EXISTS (SELECT 1 FROM history WHERE undoes = o.batch)) ORDER BY at DESC"""
+        before = "SELECT * FROM history WHERE gene = :gene AND term = :term AND at < :at ORDER BY at DESC LIMIT 1"
         with self._transaction(write=True) as db:
-            last = db.execute(
-                """SELECT batch FROM history h WHERE curator = ? AND undoes = ''
-                AND NOT EXISTS (SELECT 1 FROM history WHERE undoes = h.batch)
-                AND NOT EXISTS (SELECT 1 FROM history WHERE gene = h.gene AND term = h.term AND at > h.at
-                                AND curator != h.curator AND undoes = '')
-                ORDER BY at DESC LIMIT 1""",
-                (curator,),
-            ).fetchone()
-            undone, restored = [], []
-            for row in db.execute("SELECT * FROM history WHERE batch = ?", (last[0] if last else "",)).fetchall():
-                pair = "FROM history WHERE gene = :gene AND term = :term"
-                if db.execute(
-                    f"SELECT 1 {pair} AND at > :at AND curator != :curator AND undoes = ''", dict(row)
-                ).fetchone():
-                    continue
-                before = db.execute(f"SELECT * {pair} AND at < :at ORDER BY at DESC LIMIT 1", dict(row)).fetchone()
-                undone.append(_decision(row))
-                restored.append(_decision(before) if before else replace(undone[-1], decision=UNDECIDED))
-            self._append(db, restored, undoes=last[0] if last else "")
-        return undone
+            not_undone = "NOT EXISTS (SELECT 1 FROM history WHERE undoes = h.batch)"
+            if (last := db.execute(f"{own.format(not_undone)} LIMIT 1", {"curator": curator}).fetchone()) is None:
+                return []
+            step = db.execute(own.format("batch = :batch"), dict(last)).fetchall()
+            earlier = [db.execute(before, dict(row)).fetchone() for row in step]
+            undone = [_decision(row) for row in step]
+            restored = [
+                _decision(old) if old else replace(one, decision=UNDECIDED)
+                for one, old in zip(undone, earlier, strict=True)
+            ]
+            self._append(db, restored, undoes=last["batch"])
+        return [one for one in undone if one.decision != UNDECIDED]
 
     def backup(self) -> bytes:
         """The whole store as the content of one file."""

@@ -25,6 +25,10 @@ DEPTH = 50_000
 EACH = 10
 HELD_BACK_WITHIN = 1000
 """A blocked pair counts as held back if it would have been among this many of its aspect's best."""
+NOTHING_FOUND = (
+    "There is nothing to offer. The release may have too few genes that share terms, or, for upgrades and the paper's "
+    "protocol, too few curated or electronic rows."
+)
 DRIVER = "driver: "
 _CELLS_PER_BLOCK = 2_000_000
 

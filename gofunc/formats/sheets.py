@@ -8,7 +8,7 @@ import pandas as pd
 from gofunc.common.arrays import per_value
 from gofunc.common.errors import InputError
 from gofunc.formats.cells import FORMULA_START, read_cells
-from gofunc.formats.columns import GENE, TERM, find_table, go_ids
+from gofunc.formats.columns import GENE, TERM, find_table, go_ids, standard_reference
 from gofunc.formats.source import refuse
 
 MAX_WORKBOOK_ROWS = 1_048_575
@@ -84,4 +84,7 @@ def read_triage_sheet(path: Path) -> pd.DataFrame:
     if (unknown := rows[decision == "?"]).size:
         cause = f"the decision on line {unknown['line'].iloc[0]} is '{unknown['decision'].iloc[0]}'"
         raise refuse(path, cause, "Write accept, reject or defer, or leave it empty")
+    for name, standard in (("evidence", str.upper), ("reference", standard_reference)):
+        if name in rows:
+            rows[name] = rows[name].map(standard)
     return rows.assign(decision=decision, term=go_ids(rows["term"]))

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from gofunc.common.arrays import incidence
+from gofunc.common.errors import InputError
 from gofunc.formats.source import refuse
 
 STRAY_SHARE = 0.01
@@ -21,6 +22,13 @@ def first_taxon(cells: pd.Series) -> pd.Series:
     ['9606', '559292', '', '']
     """
     return cells.str.extract(r"^\D*?0*([1-9]\d*)?(?:\||$)", expand=False).fillna("")
+
+
+def named_taxon(text: str | int) -> str:
+    """A taxon as a user gave it, with or without its prefix."""
+    if not (taxon := first_taxon(pd.Series([str(text).strip()])).iloc[0]):
+        raise InputError(f"'{text}' is not a taxon. Give NCBI's number, such as 9606 for human.")
+    return taxon
 
 
 def is_mixed(genes: pd.Series, taxa: pd.Series) -> bool:

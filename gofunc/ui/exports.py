@@ -12,9 +12,9 @@ import pandas as pd
 import streamlit as st
 
 from gofunc.common.errors import InputError
-from gofunc.curation.decisions import SHEET_COLUMNS
 from gofunc.curation.export import Submission
 from gofunc.curation.importing import import_sheet
+from gofunc.curation.standing import SHEET_COLUMNS
 from gofunc.curation.store import DECISIONS, Store
 from gofunc.formats.scores import cafa_lines
 from gofunc.formats.sheets import tsv, xlsx
@@ -22,6 +22,7 @@ from gofunc.ui import launch, progress, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.workspace import jobs, library
 from gofunc.workspace.inputs import Loaded
+from gofunc.workspace.organisms import organism_name
 
 _HEADINGS = {
     "gene": "Gene id",
@@ -47,6 +48,10 @@ def _on_disk(upload: Any) -> Iterator[Path]:
 
 def submit(table: pd.DataFrame, source: Loaded) -> None:
     with st.container(horizontal=True):
+        if len(taxa := list(table["taxon"][::-1].unique())) > 1:  # the latest decision's comes first
+            table = table[
+                table["taxon"] == st.selectbox("Organism", taxa, format_func=lambda t: organism_name(t) or "not given")
+            ]
         about = "GO has none for machine-learning predictions, so give the one that describes your method."
         reference = st.text_input("Reference", placeholder="PMID, DOI or GO_REF", help=about, key="reference", **KEPT)
         group = st.text_input("Assigned by", placeholder="Your group's name in GO", key="assigned-by", **KEPT)
@@ -71,7 +76,7 @@ def submit(table: pd.DataFrame, source: Loaded) -> None:
     if not submission.taxon_checked:
         st.caption("Taxon constraints: not checked. Add GO's constraints and NCBI's lineages on the Data page.")
     if len(submission.fit):
-        _table(submission.fit, "relation", "evidence", "reference", "curator", "note")
+        _table(submission.fit, "caution", "relation", "evidence", "reference", "curator", "note")
     if len(submission.held_back):
         st.subheader(f"Held back: {len(submission.held_back):,}", anchor=False)
         _table(submission.held_back, "fault", "curator")

@@ -3,6 +3,7 @@
 import getpass
 import os
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from gofunc.common.errors import InputError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_LOGIN = "GOFUNC_NO_LOGIN"
+_COOKIE = "gofunc_curator"
 _OPEN_TO_ALL = (
     "Serving beyond this machine needs a login. Set one up under [auth] in .streamlit/secrets.toml, or pass "
     "--no-login to let everyone who can reach the dashboard read and change everything."
@@ -58,4 +60,10 @@ def curator() -> str:
         name = str(st.user.get("email") or st.user.get("name") or st.user.get("sub"))
         st.text_input("Curator", name, disabled=True)
         return name
-    return st.text_input("Curator", getpass.getuser(), key="curator", persist_state="session", max_chars=80).strip()
+    usual = unquote(st.context.cookies.get(_COOKIE, "")) or getpass.getuser()
+    name = st.text_input("Curator", usual, key="curator", persist_state="session", max_chars=80).strip()
+    if name != st.session_state.get("remembered", usual):  # so that a reload keeps it, in this browser only
+        st.session_state["remembered"] = name
+        cookie = f"{_COOKIE}={quote(name, safe='')}; path=/; max-age=31536000; samesite=strict"
+        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+    return name

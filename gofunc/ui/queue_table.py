@@ -32,9 +32,9 @@ def _shown(triage: Triage, rows: Array, states: Array) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def show(triage: Triage, states: Array) -> None:
+def show(triage: Triage) -> None:
     """Clicking a cell takes that row in hand, and ticking rows offers a decision on all of them."""
-    start, cursor = triage.place // PAGE * PAGE, triage.cursor
+    start, cursor, states = triage.place // PAGE * PAGE, triage.cursor, triage.states
     rows = triage.rows[start : start + PAGE]
     key = f"queue-{hash(rows.tobytes())}"  # a selection is a position, so it must not outlive the rows
 
@@ -45,6 +45,9 @@ def show(triage: Triage, states: Array) -> None:
         if fresh:
             cursor.move(int(rows[fresh[0]]))
 
+    selection = st.session_state.get(key, {}).get("selection", {})
+    if any(rows[at] != cursor.row for at, _ in selection.get("cells", ())):  # or a click on that cell would not count
+        st.session_state[key] = {"selection": {"rows": list(selection["rows"]), "cells": []}}
     widths = {"Rank": 62, "Gene": 82, "Term": 270, "Confirmed": 98, "Label": 88, "Aspect": 55}
     config = {name: st.column_config.TextColumn(width=width) for name, width in widths.items()}
     config["Score"] = st.column_config.NumberColumn(

@@ -8,7 +8,6 @@ import streamlit as st
 from gofunc.common.arrays import Array, row_of
 from gofunc.curation.links import links_for, papers_link
 from gofunc.curation.queue import RETIRED, STATES
-from gofunc.curation.store import Store
 from gofunc.evaluation.backtest import MAX_TOP, share_confirmed_near
 from gofunc.figures.ancestry import ancestry
 from gofunc.ontology import ASPECTS
@@ -18,7 +17,7 @@ from gofunc.workspace.organisms import organism_name
 from gofunc.workspace.review import Review
 
 
-def headline(review: Review, row: int, states: Array, store: Store) -> None:
+def headline(review: Review, row: int, states: Array, earlier: list[dict[str, Any]]) -> None:
     release, go = review.ranking.annotations, review.loaded.ontology
     one = review.table(review.queue.pairs.index[[row]].to_numpy(), states).iloc[0]
     gene = release.genes.loc[one["gene"]]
@@ -39,13 +38,11 @@ def headline(review: Review, row: int, states: Array, store: Store) -> None:
         st.markdown(" · ".join(f"[{name}]({address})" for name, address in addresses.items()), width="content")
     if states[row] == RETIRED:
         st.info("Retired by a decision on a broader or narrower term for this gene.")
-    elif states[row]:
-        entries = store.history(one["gene"])
-        term = review.queue.term[row]
-        entries = entries[(go.positions(entries["term"]) == term) | (go.positions(entries["suggested"]) == term)]
-        last = entries.iloc[-1] if len(entries) else None
-        by = "" if last is None else f" by {last['curator']} on {last['at'][:10]}. {last['reason']} {last['note']}"
-        st.info(plain(STATES[states[row]] + by))
+    for old in earlier[-1:]:
+        swapped = old["position"] not in (-1, review.queue.term[row])
+        what = f"Accepted as {go.label(old['term'])}" if swapped else STATES[states[row]]
+        details = ", ".join(filter(None, (old[name] for name in ("reason", "evidence", "reference", "note"))))
+        st.info(plain(f"{what} by {old['curator']} on {old['at'][:10]}. {details}"))
 
 
 def _track_record(review: Review, tested: Review | None, row: int) -> str:

@@ -78,7 +78,7 @@ class Loaded:
     @cached_property
     def ontology(self) -> Ontology:
         if self.inputs.ontology is None:
-            raise InputError("No ontology is loaded. Give go-basic.obo, as annotations are read against it.")
+            raise InputError("No ontology is loaded. Give go-basic.obo (--ontology on the command line).")
         ontology = loading.load_ontology(self.inputs.ontology)
         if not set(ontology.terms["aspect"].unique()) <= set(ASPECTS):
             raise InputError(f"{self.inputs.ontology.name}: this is not the Gene Ontology. Give go-basic.obo.")

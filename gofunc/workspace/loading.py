@@ -14,7 +14,6 @@ from typing import Any
 import pandas as pd
 
 from gofunc.annotations import Annotations
-from gofunc.common.errors import InputError
 from gofunc.common.report import Report
 from gofunc.features import FeatureFile, Links
 from gofunc.formats.annotations import read_annotations
@@ -23,7 +22,7 @@ from gofunc.formats.features import read_features
 from gofunc.formats.links import read_links
 from gofunc.formats.obo import read_ontology
 from gofunc.formats.source import damage_reported
-from gofunc.formats.species import first_taxon
+from gofunc.formats.species import named_taxon
 from gofunc.ontology import Ontology
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
@@ -83,10 +82,7 @@ def load_annotations(
 ) -> Annotations:
     """Read GAF, GPAD, gene2go or a gene-term table. A file of several species needs its `taxon` named."""
     path = Path(path)
-    named = [str(taxon)] if isinstance(taxon, str | int) else [str(one) for one in taxon]
-    taxa = sorted(first_taxon(pd.Series(named, dtype=str)))
-    if "" in taxa:
-        raise InputError(f"'{' '.join(named)}' is not a taxon. Give NCBI's number, such as 9606 for human.")
+    taxa = sorted(map(named_taxon, [taxon] if isinstance(taxon, str | int) else taxon))
     gene_info = links.genes if links and len(links.genes) else None
     eco = read_eco_mapping(Path(eco_mapping)) if eco_mapping else None
 
