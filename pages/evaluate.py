@@ -4,7 +4,7 @@ import streamlit as st
 
 from gofunc.evaluation.crossval import FOLDS
 from gofunc.evaluation.protocols import Settings
-from gofunc.models.registry import MODELS
+from gofunc.models.registry import DEFAULT_MODEL, MODELS
 from gofunc.ui import controls, evaluate_results, progress, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.workspace import jobs, library
@@ -24,7 +24,7 @@ with form:
         st.radio("Judge", offered, captions=[judges[name] for name in offered], key="judge", **KEPT) != offered[0]
     )
     sets = controls.feature_sets("evaluate", source, cited=False)
-    defaults = ["layered", "frequency"] if sets else ["frequency"]
+    defaults = [DEFAULT_MODEL, "layered", "frequency"] if sets else [DEFAULT_MODEL, "frequency"]
     models = st.multiselect(
         "Models", list(MODELS), defaults, controls.model_title, key="evaluate-models", wrap=True, **KEPT
     )

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import gofunc
 from gofunc import InputError
 from gofunc.formats import source
+from gofunc.formats.eco import ECO_OF
 
 ROWS = [row("A", 3), row("A", 5, "IEA"), row("B", 2, qualifier="NOT"), row("B", 1, "IMP")]
 EXPECTED = {
@@ -187,6 +188,40 @@ def test_any_gaf_reads_back_in_any_order(small, entries, random):
     random.shuffle(rows)
     assert facts(first) == {(gene, go(term), code, negated) for gene, term, code, negated in entries}
     assert small.release(rows).genes.equals(first.genes)
+
+
+LAYOUTS = {
+    "gpad 1": "DB\t{gene}\t{no}enables\t{term}\tPMID:1\t{eco}\t\t\t20200131\tLAB\t\t\n",
+    "gpad 2": "DB:{gene}\t{negation}\tRO:0002327\t{term}\tPMID:1\t{eco}\t\t\t2020-01-31\tLAB\t\t\n",
+    "gene2go": "7955\t{gene}\t{term}\t{code}\t{negation} enables\tname\t-\tFunction\n",
+    "table": "{gene};{term};{code};{negation}\n",
+}
+
+
+@given(st.lists(ENTRIES, min_size=1, max_size=8), st.sampled_from(list(LAYOUTS)))
+def test_any_rows_read_alike_in_every_layout(small, entries, layout):
+    text, expected = "gene;term;evidence;qualifier\n" * (layout == "table"), set()
+    for gene, (_, term, code, negated) in enumerate(entries):
+        cells = {"gene": gene, "term": go(term), "code": code, "eco": ECO_OF[code]}
+        text += LAYOUTS[layout].format(**cells, no="NOT|" * negated, negation="NOT" * negated)
+        expected.add((str(gene), go(term), code, negated))
+    (path := small.folder / "layout").write_text(text)
+    assert facts(gofunc.load_annotations(path, small.ontology)) == expected
+
+
+@given(st.lists(WORD, min_size=1, max_size=6), st.booleans())
+def test_any_gpi_reads_back(small, symbols, is_second):
+    layout = (
+        "DB:G{}\t{}\t\t\tSO:0000704\tNCBITaxon:1\t\t\t\tX:{}\n"
+        if is_second
+        else "DB\tG{}\t{}\t\t\tgene\ttaxon:1\t\tX:{}\n"
+    )
+    (path := small.folder / "genes.gpi").write_bytes(
+        "".join(layout.format(n, s, n) for n, s in enumerate(symbols)).encode()
+    )
+    links = gofunc.load_links(path)
+    assert list(links.genes["symbol"]) == symbols
+    assert {(f"G{n}", str(n)) for n in range(len(symbols))} <= set(map(tuple, links.pairs.values))
 
 
 @given(st.integers(0, len(TEXT)), st.integers(0, 40), st.binary(max_size=20))

@@ -159,7 +159,7 @@ def test_clicks_bulk_decisions_swaps_and_the_curators_name(chromium, home):
         page = review(chromium, url, "?decision=Accepted")
         page.get_by_text("Accepted as centrosome").wait_for()
         b.fill(page, "Note", "second look")
-        b.press(page, "Accept A")
+        b.press(page, "Accept")
     rows = Store(home / "decisions.sqlite").current()
     assert rows[["gene", "term", "note", "reference"]].values.tolist() == [
         *([*pair, "both", ""] for pair in pairs[:2]),
@@ -249,7 +249,7 @@ def test_evaluate_draws_the_cut_off_plots_terms_and_cafa_curves(chromium, home):
             page.get_by_role("tab", name=tab).click()
             page.get_by_text(label, exact=True).wait_for()
             b.settle(page)
-        assert len(list((home / "runs").glob("*/run.json"))) == 3
+        assert len(list((home / "runs").glob("*/run.json"))) == 4
 
 
 def test_a_login_guards_every_page(chromium, home, tmp_path):

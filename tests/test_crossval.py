@@ -27,6 +27,12 @@ def test_a_test_folds_rows_never_reach_its_scores(planted, model):
     assert (before != after).nnz > 0
 
 
+@pytest.mark.parametrize("model", ["ranker", "knn", "bayes", "lda"])
+def test_with_no_features_nothing_tells_the_test_genes_apart(planted, model):
+    scores = gofunc.crossval(planted.old, model=model, folds=3).matrix[assign_folds(216, 3, 0)[0]].toarray()
+    assert scores.max() > 0 and np.allclose(scores, scores[0], atol=2e-4)
+
+
 def test_on_yeast_layered_beats_frequency_and_shuffled_features_do_not(real):
     dataset = real.yeast()
     baseline = fmax(dataset, "frequency")

@@ -115,6 +115,21 @@ def test_any_fasta_reads_back(small, sequences, width):
     assert dict(read_fasta(path)[0][["protein", "sequence"]].values) == sequences
 
 
+LAYOUTS = {
+    "interproscan": "P{}\t" + "0" * 32 + "\t9\tPfam\tPF1\t\t1\t9\t-\tT\t01-01-2020\tIPR{:06}\tname\n",
+    "protein2ipr": "P{}\tIPR{:06}\tname\tPF00001\t1\t9\n",
+    "uniprot": "P{}\tIPR{:06};\n",
+    "hits": HIT.format("sp|P{}|X", "IPR{:06}", 50) + "\n",
+}
+
+
+@given(st.sets(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1), st.sampled_from(list(LAYOUTS)))
+def test_any_pairs_read_alike_in_every_layout(small, numbers, layout):
+    text = "Entry\tInterPro\n" * (layout == "uniprot") + "".join(LAYOUTS[layout].format(*pair) for pair in numbers)
+    (path := small.folder / "layout").write_text(text)
+    assert list(pairs(gofunc.load_features(path)).values()) == [{(f"P{a}", f"IPR{b:06}") for a, b in numbers}]
+
+
 def test_every_real_feature_file_loads(real):
     formats = [p for kind in ("tsv", "tabular", "m8", "txt", "dat", "gpi") for p in real.data.glob(f"formats/*.{kind}")]
     loaded = {}

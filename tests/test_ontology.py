@@ -1,5 +1,7 @@
 import pytest
 from builders import go, stanza, write_obo
+from hypothesis import given
+from hypothesis import strategies as st
 
 import gofunc
 from gofunc.formats.obo import read_ontology
@@ -48,6 +50,17 @@ def test_an_import_is_never_fetched(tmp_path):
 def test_refuses_a_broken_graph(tmp_path, stanzas, message):
     with pytest.raises(gofunc.InputError, match=rf"go\.obo.*{message}"):
         read_ontology(write_obo(tmp_path / "go.obo", stanzas))
+
+
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99)), min_size=1, max_size=15), st.randoms())
+def test_any_graph_in_any_order_unfolds_as_a_plain_walk_does(small, links, random):
+    stanzas, above = [stanza(0, "root")], {0: {0}}
+    for term, (parent, whole) in enumerate(links, 1):
+        stanzas.append(stanza(term, "t", "BP", [parent % term], f"relationship: part_of {go(whole % term)}"))
+        above[term] = {term} | above[parent % term] | above[whole % term]
+    random.shuffle(stanzas)
+    ontology = read_ontology(write_obo(small.folder / "random.obo", stanzas))
+    assert {term: ontology.ancestors(go(term)) for term in above} == {t: set(map(go, a)) for t, a in above.items()}
 
 
 def test_every_real_ontology_loads(real):

@@ -53,8 +53,8 @@ def find_table(path: Path, cells: Cells, names: Mapping[str, Sequence[str]], req
         for name, spellings in names.items():
             if spelling := next((s for s in spellings if s in header and header.index(s) not in found.values()), None):
                 found[name] = header.index(spelling)
-        if not all(name in found for name in required):
-            continue
+        if not all(name in found for name in required) or any(re.fullmatch(GO_ID, cell) for cell in row):
+            continue  # a row of data can hold a header's words too, as a symbol or a type
         for position in found.values():
             if header.count(header[position]) > 1:
                 raise refuse(path, f"two columns are headed '{row[position]}'", "Rename or remove one")
