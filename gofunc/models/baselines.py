@@ -33,7 +33,7 @@ class Frequency(Model):
     name: ClassVar[str] = "frequency"
     title: ClassVar[str] = "Term frequency"
     advice: ClassVar[str] = "Offers every gene the commonest terms: the bar that any model should clear."
-    cost: ClassVar[tuple[float, float]] = (1, 0.05)
+    cost: ClassVar[tuple[float, float]] = (0.5, 0.03)
     feature_sets: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
@@ -46,7 +46,7 @@ class Svd(Model):
     name: ClassVar[str] = "svd"
     title: ClassVar[str] = "Truncated SVD"
     advice: ClassVar[str] = "The classic baseline: quick, with no randomness."
-    cost: ClassVar[tuple[float, float]] = (3, 0.1)
+    cost: ClassVar[tuple[float, float]] = (1.5, 0.05)
 
     rank: int = setting(40, "Rank", low=1, high=500)
 
@@ -62,7 +62,7 @@ class Sim(Model):
     name: ClassVar[str] = "sim"
     title: ClassVar[str] = "SIM-style SVD"
     advice: ClassVar[str] = "SVD with tf-idf weights and a projection for each gene cluster: the first paper's rival."
-    cost: ClassVar[tuple[float, float]] = (8, 0.1)
+    cost: ClassVar[tuple[float, float]] = (2, 0.05)
 
     rank: int = setting(40, "Rank", low=1, high=500)
     clusters: int = setting(3, "Gene clusters", low=1, high=20)

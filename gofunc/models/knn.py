@@ -134,7 +134,7 @@ class NearestNeighbours(Classifier):
     name: ClassVar[str] = "knn"
     title: ClassVar[str] = "Nearest neighbours"
     advice: ClassVar[str] = "The first paper's best classifier; pick it to reproduce that paper."
-    cost: ClassVar[tuple[float, float]] = (2, 2)
+    cost: ClassVar[tuple[float, float]] = (2, 1.9)
 
     k: int = setting(3, "Neighbours", low=1, high=50)
 

@@ -102,7 +102,7 @@ class Layered(_Stacked):
     name: ClassVar[str] = "layered"
     title: ClassVar[str] = "Multi-layered classifier"
     advice: ClassVar[str] = "The second paper's model; pick it to predict from features alone, along the GO graph."
-    cost: ClassVar[tuple[float, float]] = (4, 0.6)
+    cost: ClassVar[tuple[float, float]] = (3, 0.15)
     feature_sets: ClassVar[tuple[str, ...]] = ("interpro", "blast", "structure")
 
     smoothing: float = setting(0.1, "Smoothing", low=0.001, high=100.0)
@@ -158,7 +158,7 @@ class Pogo(_Stacked):
     name: ClassVar[str] = "pogo"
     title: ClassVar[str] = "PoGO"
     advice: ClassVar[str] = "The second paper's flat rival; pick it for common terms, or to use sequence properties."
-    cost: ClassVar[tuple[float, float]] = (40, 2)
+    cost: ClassVar[tuple[float, float]] = (8, 0.1)
 
     min_genes: int = setting(20, "Fewest genes that a term needs", low=1, high=1000)
     negatives: int = setting(4, "Negatives kept for each positive", low=1, high=100)

@@ -36,7 +36,7 @@ class Bayes(Classifier):
     name: ClassVar[str] = "bayes"
     title: ClassVar[str] = "Naive Bayes"
     advice: ClassVar[str] = "The quickest classifier, for a first look; it is over-confident, so its top scores tie."
-    cost: ClassVar[tuple[float, float]] = (2, 0.3)
+    cost: ClassVar[tuple[float, float]] = (1, 0.35)
 
     smoothing: float = setting(1.0, "Smoothing", low=0.001, high=100.0)
 
@@ -88,7 +88,7 @@ class Logistic(_Penalised):
     name: ClassVar[str] = "logistic"
     title: ClassVar[str] = "Logistic regression"
     advice: ClassVar[str] = "Smooth scores with few ties; pick it to add up many weak features."
-    cost: ClassVar[tuple[float, float]] = (3, 7)
+    cost: ClassVar[tuple[float, float]] = (1, 3.5)
     is_logistic: ClassVar[bool] = True
 
 
@@ -97,5 +97,5 @@ class Svm(_Penalised):
     name: ClassVar[str] = "svm"
     title: ClassVar[str] = "Linear SVM"
     advice: ClassVar[str] = "The paper's SMO, and the slowest of the linear models; pick it to compare."
-    cost: ClassVar[tuple[float, float]] = (3, 30)
+    cost: ClassVar[tuple[float, float]] = (2, 14)
     is_logistic: ClassVar[bool] = False

@@ -34,7 +34,7 @@ def _assign(starts: Array, words: Array, copies: Array, of_gene: Array, of_word:
 
 @dataclass(frozen=True, kw_only=True)
 class _TopicModel(Model):
-    cost: ClassVar[tuple[float, float]] = (6, 0.1)
+    cost: ClassVar[tuple[float, float]] = (1.2, 0.03)
 
     topics: int = setting(40, "Topics", low=1, high=500)
     iterations: int = setting(60, "Iterations", low=1, high=1000)

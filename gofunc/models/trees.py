@@ -175,7 +175,7 @@ class Tree(Classifier):
     name: ClassVar[str] = "tree"
     title: ClassVar[str] = "Decision tree"
     advice: ClassVar[str] = "The paper's J48; pick it for a few firm rules of the kind 'has this term, so has that'."
-    cost: ClassVar[tuple[float, float]] = (2, 2)
+    cost: ClassVar[tuple[float, float]] = (1, 1.3)
 
     min_leaf: int = setting(2, "Fewest genes in a leaf", low=1, high=100)
     confidence: float = setting(0.25, "Pruning confidence (0.5 prunes nothing)", low=0.01, high=0.5)
@@ -190,7 +190,7 @@ class Forest(Classifier):
     name: ClassVar[str] = "forest"
     title: ClassVar[str] = "Random forest"
     advice: ClassVar[str] = "Steadier than one tree, and several times slower; pick it when you can wait."
-    cost: ClassVar[tuple[float, float]] = (3, 20)
+    cost: ClassVar[tuple[float, float]] = (2, 12)
 
     trees: int = setting(10, "Trees", low=1, high=200)
 

@@ -47,7 +47,7 @@ class Ranker(Model):
     title: ClassVar[str] = "Ranker"
     advice: ClassVar[str] = "The default, and the most often confirmed. It uses all that is loaded, and says why."
     default_p: ClassVar[float | None] = 0.3
-    cost: ClassVar[tuple[float, float]] = (12, 0.1)
+    cost: ClassVar[tuple[float, float]] = (7, 0.1)
 
     min_genes: int = setting(1, "Fewest genes that a term needs", low=1, high=1000)
     without: str = setting("nothing", "A signal to give no weight", choices=("nothing", *SIGNALS))
