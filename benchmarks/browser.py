@@ -25,7 +25,9 @@ def server(home: Path, *, command: Sequence[str | Path] = GOFUNC, cwd: Path | No
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     environment, url = os.environ | {"GOFUNC_HOME": str(home)}, f"http://127.0.0.1:{port}"
-    with subprocess.Popen([*command, "--no-browser", "--port", str(port)], env=environment, cwd=cwd) as process:
+    with subprocess.Popen(
+        [*command, "--no-browser", "--port", str(port)], env=environment, cwd=cwd, stdout=subprocess.DEVNULL
+    ) as process:
         try:
             while process.poll() is None:
                 with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=1):
