@@ -27,10 +27,10 @@ from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.perturbation import Classifier, Design, outdated
 from gofunc.models.registry import MODELS, make_model
-from gofunc.workspace import estimate, jobs, library
+from gofunc.workspace import jobs, library
 from gofunc.workspace.inputs import Loaded
 
-SLOW_ON_HUMAN = ("svm", "forest")
+SLOW = ("svm", "forest")
 SAMPLE = 128
 
 
@@ -53,23 +53,28 @@ def on_sampled_terms(name: str, obo: str, gaf: str) -> float:
     return total
 
 
+def models_on(data: Data, name: str) -> Rows:
+    inputs, rows = in_workspace(data.inputs(name, extras=True)), []
+    for model in MODELS:
+        settings, row = gofunc.Settings(model=model), {"Model": f"`{model}`"}
+        if name == "example":
+            gofunc.predict(example.dataset(), replace(settings, aspects=("CC",)))  # compiles its kernels
+        if name != "example" and model in SLOW:
+            rows.append(
+                row | {"Command line": f"{apart(on_sampled_terms, model, inputs.ontology, inputs.older)} (sampled)"}
+            )
+            continue
+        row["Command line"] = str(command := measure(data.predict_command(inputs, "--model", model)))
+        if name == "example" or model == "ranker" or (name == "yeast" and command.seconds < 15):
+            row["Python"] = seconds(timed(gofunc.predict, Loaded(inputs).dataset(backtest=True), settings))
+            row["Dashboard"] = seconds(timed(jobs.start_prediction(inputs, jobs.Use(backtest=True), settings).wait))
+        rows.append(row)
+    return rows
+
+
 def models(data: Data) -> Tables:
     for name in ("example", "yeast", "human"):
-        inputs, rows = in_workspace(data.inputs(name, extras=True)), []
-        sizes = estimate.term_sizes(Loaded(inputs).pair[0])
-        for model in MODELS:
-            settings, row = gofunc.Settings(model=model), {"Model": f"`{model}`"}
-            if name == "example":
-                gofunc.predict(example.dataset(), replace(settings, aspects=("CC",)))  # compiles its kernels
-            if name == "human" and model in SLOW_ON_HUMAN:
-                row["Command line"] = f"{apart(on_sampled_terms, model, inputs.ontology, inputs.older)} (sampled)"
-            else:
-                row["Command line"] = str(measure(data.predict_command(inputs, "--model", model)))
-            if name != "human" or model == "ranker":
-                row["Python"] = seconds(timed(gofunc.predict, Loaded(inputs).dataset(backtest=True), settings))
-                row["Dashboard"] = seconds(timed(jobs.start_prediction(inputs, jobs.Use(backtest=True), settings).wait))
-            rows.append(row | {"Page's estimate": seconds(estimate.seconds(sizes, [settings]))})
-        yield f"Every model on {name}: three aspects, strict", rows
+        yield f"Every model on {name}: three aspects, strict", models_on(data, name)
 
 
 def store_decisions(release: Annotations, pairs: np.ndarray) -> None:

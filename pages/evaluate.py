@@ -40,7 +40,7 @@ with form:
         if st.button("Evaluate", type="primary", icon=":material/play_arrow:", disabled=not models):
             for settings in chosen:
                 jobs.start_evaluation(inputs, use, settings, FOLDS)
-        controls.expected_time(source, chosen * (1 if backtest else FOLDS // 2), backtest=backtest)
+        controls.expected_time(source, chosen * (1 if backtest else FOLDS // 2), use)
         st.caption("To compare feature sets, evaluate again with others.")
     with st.expander("Another tool's scores"):
         table = st.file_uploader("A table of gene, term and score")

@@ -70,7 +70,7 @@ with form:
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Run", type="primary", icon=":material/play_arrow:"):
                 jobs.start_prediction(inputs, use, settings)
-            controls.expected_time(source, [settings], backtest=backtest)
+            controls.expected_time(source, [settings], use)
 
 with history:
     st.subheader("Runs", anchor=False)

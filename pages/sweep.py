@@ -49,7 +49,7 @@ with start, shell.errors_shown():
     if st.button(label, type="primary", icon=":material/play_arrow:", disabled=not todo):
         jobs.start_sweep(source.inputs, use, grid)
     if todo:
-        controls.expected_time(source, todo, backtest=True)
+        controls.expected_time(source, todo, use)
 
 with results:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):

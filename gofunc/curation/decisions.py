@@ -26,7 +26,7 @@ REASONS = (
 
 def decide(release: Annotations, gene: int, term: int, decision: str, **details: str) -> Decision:
     """A decision on a gene and term, given by position, with the gene's details from the release."""
-    about = {name: release.genes[name].iloc[gene] for name in GENE_COLUMNS}
+    about = {name: release.genes[name].array[gene] for name in GENE_COLUMNS}
     about |= {"db": about["db"] or release.db, "taxon": about["taxon"] or release.taxon}  # for a gene with no details
     return Decision(gene=release.ids[gene], term=release.ontology.ids[term], decision=decision, **about, **details)
 

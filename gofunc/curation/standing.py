@@ -29,15 +29,16 @@ class Standing:
     """Finds the decisions on a pair, whichever of its ids they were made under."""
 
     def __init__(self, decisions: pd.DataFrame, release: Annotations, links: Links) -> None:
-        self._rows = _placed(decisions, release.ontology, release, links)
+        placed = _placed(decisions, release.ontology, release, links)
+        self._columns = {name: column.to_numpy(object) for name, column in placed.items()}
         self._offered = release.ontology.positions(decisions["suggested"])
-        self._by_gene = self._rows.groupby("place").indices
+        self._by_gene = placed.groupby("place").indices
 
     def on(self, gene: int, term: int, *, swaps: bool = True) -> list[dict[str, Any]]:
         """Oldest first. With `swaps`, also another term that was accepted in this one's place."""
         own = self._by_gene.get(gene, np.zeros(0, int))
-        own = own[(self._rows["position"].to_numpy()[own] == term) | (swaps & (self._offered[own] == term))]
-        return self._rows.iloc[own].to_dict("records") if len(own) else []
+        own = own[(self._columns["position"][own] == term) | (swaps & (self._offered[own] == term))]
+        return [{name: values[row] for name, values in self._columns.items()} for row in own]
 
 
 def superseding(new: Decision, earlier: list[dict[str, Any]]) -> list[Decision]:

@@ -14,6 +14,7 @@ from gofunc.ontology import ASPECTS
 from gofunc.ui import state
 from gofunc.workspace import estimate
 from gofunc.workspace.inputs import Loaded
+from gofunc.workspace.jobs import Use
 
 KEPT: dict[str, Any] = {"persist_state": "session"}
 
@@ -101,9 +102,6 @@ def model_options(page: str, model: str) -> dict[str, Any]:
     return chosen
 
 
-def expected_time(source: Loaded, runs: Iterable[Settings], *, backtest: bool) -> None:
-    sizes = state.derived(
-        source, ("sizes", backtest), lambda: estimate.term_sizes(source.pair[0] if backtest else source.latest)
-    )
-    duration = estimate.in_words(estimate.seconds(sizes, runs))
+def expected_time(source: Loaded, runs: Iterable[Settings], use: Use) -> None:
+    duration = estimate.in_words(estimate.seconds(state.dataset(source, use), runs))
     st.caption(f"This should take {duration}; a model's first run takes longer. It goes on if you leave the page.")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from gofunc.common.work import Memo
 from gofunc.evaluation.measures import Judged
+from gofunc.models.dataset import Dataset
 from gofunc.ui import shell
 from gofunc.workspace import jobs, library, results
 from gofunc.workspace.inputs import Inputs, Loaded
@@ -29,6 +30,11 @@ def derived(source: Loaded, key: object, compute: Callable[[], T]) -> T:
     """Something that follows from the loaded files, computed once."""
     with st.spinner("Reading the files…"):
         return _held(source.inputs)[1](key, compute)
+
+
+def dataset(source: Loaded, use: jobs.Use) -> Dataset:
+    """Datasets are large, so only the latest few are held."""
+    return derived(source, "datasets", lambda: Memo(keep=3))(use, lambda: use.dataset(source))
 
 
 def require_data() -> Loaded:

@@ -2,34 +2,28 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from gofunc.annotations import Annotations
-from gofunc.common.arrays import column_sizes
 from gofunc.common.work import thread_count
-from gofunc.evaluation.protocols import Settings
+from gofunc.evaluation.protocols import Settings, visible
+from gofunc.models.dataset import Dataset
+from gofunc.models.perturbation import Classifier
 
-START_UP = 2.0
-
-
-def term_sizes(release: Annotations) -> dict[tuple[bool, str], np.ndarray]:
-    """The genes of each term, by whether electronic rows are seen and by aspect."""
-    sizes = {True: column_sizes(release.unfolded), False: column_sizes(release.at("curated"))}
-    aspect = release.ontology.aspect
-    return {
-        (seen, name): found[(aspect == name) & (found > 0)] for seen, found in sizes.items() for name in set(aspect)
-    }
+START_UP = 3.0
 
 
-def seconds(sizes: dict[tuple[bool, str], np.ndarray], runs: Iterable[Settings]) -> float:
+def _size(dataset: Dataset, settings: Settings, aspect: str) -> tuple[int, int]:
+    """The entries that a model reads, and its terms."""
+    problem = visible(dataset, settings).problem(aspect, settings.scorer.min_genes)
+    widened = isinstance(settings.scorer, Classifier) or settings.scorer.needs_features
+    return problem.known.nnz + (problem.further_columns.nnz if widened else 0), problem.width
+
+
+def seconds(dataset: Dataset, runs: Iterable[Settings]) -> float:
     """From each model's measured cost, scaled to the size of the matrix and to this machine's cores."""
     total = 0.0
     for settings in runs:
         each, by_term = settings.scorer.cost
-        for aspect in settings.aspects:
-            counts = sizes.get((settings.strict and not settings.upgrade, aspect), np.zeros(0))
-            counts = counts[counts >= settings.scorer.min_genes]
-            total += counts.sum() * (each / 1e6 + by_term * len(counts) / 1e9)
+        for entries, terms in (_size(dataset, settings, aspect) for aspect in settings.aspects):
+            total += entries * (each / 1e6 + by_term * terms / 1e9)
     return START_UP + total * 2 / min(thread_count(), 4)
 
 
