@@ -22,7 +22,7 @@ _LIKENESS = {
     "papers": "papers",
     "domains": "domains",
     "blast": "BLAST hit",
-    "partners": "interaction",
+    "partners": "partner or cited",
 }
 _WITNESS_COLUMNS = ["gene", "symbol", "taxon", "link", "likeness", "term", "evidence", "references"]
 

@@ -56,11 +56,11 @@ def submit(table: pd.DataFrame, source: Loaded) -> None:
         reference = st.text_input("Reference", placeholder="PMID, DOI or GO_REF", help=about, key="reference", **KEPT)
         group = st.text_input("Assigned by", placeholder="Your group's name in GO", key="assigned-by", **KEPT)
         db = (
-            st.text_input("Database of the gene ids", placeholder="UniProtKB").strip()
+            st.text_input("Database of the gene ids", placeholder="Such as UniProtKB").strip()
             if (table["db"] == "").any()
             else ""
         )
-        taxon = st.text_input("Taxon", placeholder="9606").strip() if (table["taxon"] == "").any() else ""
+        taxon = st.text_input("Taxon", placeholder="Such as 9606").strip() if (table["taxon"] == "").any() else ""
     submission = Submission.of(table, source.ontology, source.taxon_rules, db=db, taxon=taxon)
     with st.container(horizontal=True, vertical_alignment="center"):
         try:

@@ -73,7 +73,7 @@ def upload_form(inputs: Inputs) -> None:
         fields("features", "other_species", "id_maps")
         fields("previous", "taxon_rules", "eco_mapping")
         taxon = st.text_input(
-            "Taxon to keep", placeholder="9606", help="Only for a release that holds several species."
+            "Taxon to keep", placeholder="Such as 9606", help="Only for a release that holds several species."
         )
     afresh = inputs.ready and any(role == "older" for role, _ in uploads)
     afresh = afresh and st.checkbox("Start afresh: unload the other files, apart from the ontology", True)

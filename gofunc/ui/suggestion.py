@@ -94,7 +94,8 @@ def support(review: Review, row: int) -> None:
     }
     config = {
         "Papers": st.column_config.LinkColumn(display_text="PubMed"),
-        "Related by": st.column_config.TextColumn(width=250),
+        "Related by": st.column_config.TextColumn(width=230),
+        **dict.fromkeys(["Gene", "Species", "Evidence"], st.column_config.TextColumn(width=80)),
     }
     _table(pd.DataFrame(columns), "No closely related gene has it.", **config)
     if len(genes):

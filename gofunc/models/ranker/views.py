@@ -19,7 +19,7 @@ SIGNALS = {
     "names": "genes with similar names",
     "cited": "shared with/from entries",
     "papers": "shared papers",
-    "partners": "interaction partners",
+    "partners": "partners and other cited genes",
     "domains": "protein domains",
     "blast": "BLAST hits",
     "species": "other species",
