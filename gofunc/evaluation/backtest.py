@@ -20,9 +20,9 @@ from gofunc.models.releases import align, check_not_later
 TOP = 250
 MAX_TOP = 1000
 """How far down the dashboard's curves and sweeps count."""
-NOT_JUDGED, UNCONFIRMED = -1, 0
+NOT_JUDGED = -1
 OUTCOME: dict[Level, int] = {"any": 1, "curated": 2, "experiment": 3}
-"""A pair's outcome is that of the strongest evidence that confirms it."""
+"""A pair's outcome is that of the strongest evidence that confirms it, or 0."""
 
 
 @dataclass(frozen=True, eq=False)
