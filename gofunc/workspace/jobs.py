@@ -81,7 +81,7 @@ def start_sweep(inputs: Inputs, use: Use, grid: Grid) -> Run:
 def start_evaluation(inputs: Inputs, use: Use, settings: Settings, folds: int) -> Run:
     """Judged by the newer release if `use.backtest`, else over folds."""
     sets = [name for name in use.feature_sets or () if name in settings.scorer.feature_sets]
-    facts = [" + ".join(sets), "other species" * use.species]
+    facts = [" + ".join(sets), "other species" * bool(use.species and inputs.other_species)]
     facts += [
         f"{name} {value}"
         for name, value in asdict(settings.scorer).items()
