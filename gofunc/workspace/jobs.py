@@ -75,7 +75,7 @@ def sweep_points(inputs: Inputs, use: Use) -> results.PointFolder:
 
 def start_sweep(inputs: Inputs, use: Use, grid: Grid) -> Run:
     title = f"Sweep: {', '.join(grid.models)}, {len(grid.ps)} values of p, {grid.repeats} seeds"
-    return _submit("sweep", title, inputs, use, grid=asdict(grid), points=sweep_points(inputs, use).path.name)
+    return _submit("sweep", title, inputs, use, grid=asdict(grid))
 
 
 def start_evaluation(inputs: Inputs, use: Use, settings: Settings, folds: int) -> Run:
