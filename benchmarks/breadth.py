@@ -12,12 +12,12 @@ from benchmarks.browser import GOFUNC
 from benchmarks.harness import Data, Rows, Tables, apart, in_workspace, measure, seconds, timed
 from benchmarks.versus import read_and_unfold
 from gofunc import example
-from gofunc.annotations import Annotations
-from gofunc.common.arrays import distinct_rows, tidy
+from gofunc.common.arrays import as_csr, distinct_rows
 from gofunc.common.work import silent
 from gofunc.curation.decisions import decide
 from gofunc.curation.export import Submission
 from gofunc.curation.standing import SHEET_COLUMNS, described
+from gofunc.data.annotations import Annotations
 from gofunc.formats import sheets
 from gofunc.formats.annotations import read_annotations
 from gofunc.formats.features import read_features
@@ -47,7 +47,7 @@ def on_sampled_terms(name: str, obo: str, gaf: str) -> float:
         (genes, older), known = outdated(problem, 0.2, 0), problem.known
         terms = np.random.default_rng(0).choice(problem.width, SAMPLE, replace=False)
         matrices = older[genes], known[genes][:, terms], known[distinct_rows(known)[0]], problem.lineage[terms]
-        train, labels, queries, lineage = map(tidy, matrices)
+        train, labels, queries, lineage = map(as_csr, matrices)
         design = Design(train, labels, queries, lineage, problem.closure)
         total += timed(model.learn, design, seed=0, progress=silent) * problem.width / SAMPLE
     return total

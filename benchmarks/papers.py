@@ -7,10 +7,10 @@ import numpy as np
 
 import gofunc
 from benchmarks.harness import Data, Tables
+from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.crossval import fold_truth
 from gofunc.evaluation.measures import on_shared_terms
 from gofunc.evaluation.sweep import TOTAL, Grid, paper_table
-from gofunc.ontology import ASPECTS
 from gofunc.workspace.inputs import Inputs, Loaded
 
 THRESHOLD = 0.5

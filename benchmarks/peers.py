@@ -10,7 +10,7 @@ import numpy as np
 from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm, tree
 
 from benchmarks.harness import timed
-from gofunc.models.dataset import Dataset, Problem
+from gofunc.data.dataset import Dataset, Problem
 
 CLASSIFIERS: dict[str, Callable[[], Any]] = {
     "knn": lambda: neighbors.KNeighborsClassifier(3),

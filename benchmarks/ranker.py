@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from benchmarks.harness import Data, Tables, spread_of
-from gofunc.evaluation.backtest import TOP, Judge, tally, trial
-from gofunc.evaluation.protocols import Settings, reproducibly
+from gofunc.data.dataset import Dataset
+from gofunc.evaluation.backtest import TOP, LaterRelease, tally, trial
 from gofunc.formats.taxa import TaxonRules
-from gofunc.models.dataset import Dataset
 from gofunc.models.ranker.views import SIGNALS
+from gofunc.ranking.protocols import Settings, reproducibly
 from gofunc.workspace.inputs import Inputs, Loaded
 
 FOUR = ("chicken", "zebrafish", "yeast-sgd", "yeast")
@@ -19,9 +19,9 @@ SEEDS = range(3)
 
 
 @cache
-def _task(inputs: Inputs) -> tuple[Dataset, Judge]:
+def _task(inputs: Inputs) -> tuple[Dataset, LaterRelease]:
     dataset = (loaded := Loaded(inputs)).dataset(backtest=True)
-    return dataset, Judge.of(dataset, loaded.pair[1])
+    return dataset, LaterRelease.of(dataset, loaded.pair[1])
 
 
 def _count(inputs: Inputs, **choices: Any) -> np.ndarray:

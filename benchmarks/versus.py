@@ -15,9 +15,9 @@ from benchmarks import peers
 from benchmarks.browser import GOFUNC
 from benchmarks.harness import Cost, Data, Rows, Tables, apart, measure, seconds, timed
 from gofunc.common.arrays import Matrix, entry_rows, row_sizes
-from gofunc.evaluation.backtest import Judge
+from gofunc.evaluation.backtest import LaterRelease
 from gofunc.evaluation.crossval import fold_truth, release_truth, score_release
-from gofunc.evaluation.measures import Truth
+from gofunc.evaluation.measures import GroundTruth
 from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.sweep import Grid
 from gofunc.formats.annotations import read_annotations
@@ -85,7 +85,7 @@ def _reading(data: Data) -> Rows:
     return [_row("Read and unfold `human-2019-01`", apart(read_and_unfold, *files), "goatools", theirs)]
 
 
-def _write_task(folder: Path, truth: Truth, scores: Scores) -> None:
+def _write_task(folder: Path, truth: GroundTruth, scores: Scores) -> None:
     def pairs(matrix: Matrix, name: str) -> None:
         table = pd.DataFrame({"gene": truth.genes[entry_rows(matrix)], "term": truth.ontology.ids[matrix.indices]})
         table.to_csv(folder / name, sep="\t", index=False, header=False)
@@ -108,7 +108,7 @@ def _cafa(data: Data) -> Rows:
     dataset, settings = loaded.dataset(backtest=True), gofunc.Settings(model="layered")
     for known in (False, True):
         if known:
-            truth = release_truth(dataset, Judge.of(dataset, loaded.pair[1]))
+            truth = release_truth(dataset, LaterRelease.of(dataset, loaded.pair[1]))
             scores = score_release(dataset, settings, np.flatnonzero(row_sizes(truth.labels)))
         else:
             truth, scores = fold_truth(dataset), gofunc.crossval(dataset, settings)

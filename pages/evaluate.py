@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gofunc.evaluation.crossval import FOLDS
-from gofunc.evaluation.protocols import Settings
 from gofunc.models.registry import DEFAULT_MODEL, MODELS
+from gofunc.ranking.protocols import Settings
 from gofunc.ui import controls, evaluate_results, progress, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.workspace import jobs, library

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gofunc.evaluation.protocols import MAX_SHARE, Settings
 from gofunc.models.registry import MODELS, model_type
+from gofunc.ranking.protocols import MAX_SHARE, Settings
 from gofunc.ui import controls, progress, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.workspace import jobs, runs

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gofunc.curation.queue import STATE_COLUMNS
-from gofunc.evaluation.prediction import NOTHING_FOUND
+from gofunc.ranking.prediction import NOTHING_FOUND
 from gofunc.ui import backtest_results, launch, progress, queue_table, shell, state, suggestion
 from gofunc.ui.cursor import Cursor
 from gofunc.ui.filters import filter_bar

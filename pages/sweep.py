@@ -36,7 +36,7 @@ with form:
 
 grid = Grid((*models, *baselines), steps(low, high, step), repeats, {"protocol": protocol, "aspects": aspects}, options)
 use = jobs.Use(backtest=True, feature_sets=sets, earlier=False, species=species)
-points = state.derived(source, use, lambda: jobs.sweep_points(source.inputs, use))
+points = state.derived(source, ("points", use), lambda: jobs.sweep_points(source.inputs, use))
 
 
 def so_far() -> Sweep:

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import gofunc
 from gofunc import example
-from gofunc.common.arrays import tidy
+from gofunc.common.arrays import as_csr
 from gofunc.common.work import silent
 from gofunc.models.perturbation import Design, perturb
 from gofunc.models.registry import CLASSIFIERS, make_model
@@ -74,7 +74,7 @@ def task():
     """Real annotations: even genes train, and odd genes are held out."""
     problem = gofunc.Dataset.of(example.releases()[0]).problem("MF", 8)
     older, known = perturb(problem.known, problem.closure, 0.1, 0)[problem.annotated], problem.known[problem.annotated]
-    return Design(tidy(older[::2]), tidy(known[::2]), tidy(known[1::2]), problem.lineage, problem.closure)
+    return Design(as_csr(older[::2]), as_csr(known[::2]), as_csr(known[1::2]), problem.lineage, problem.closure)
 
 
 def ours(name, design):
@@ -133,7 +133,7 @@ def test_a_terms_own_lineage_is_never_a_feature(tmp_path, name):
     blanked, lacking = known & ~(closure[term] | closure[:, term]), ~known[:, term]
 
     def scores(x):
-        matrices = (tidy(sparse.csr_array(m)) for m in (x, known, x[lacking]))
+        matrices = (as_csr(sparse.csr_array(m)) for m in (x, known, x[lacking]))
         return ours(name, Design(*matrices, problem.lineage, problem.closure))[:, term]
 
     assert scores(known).max() > 0

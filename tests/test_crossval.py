@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import gofunc
+from gofunc.data.features import FeatureSet
 from gofunc.evaluation.crossval import assign_folds, fold_truth
-from gofunc.features import FeatureSet
 
 
 def fmax(dataset, model):

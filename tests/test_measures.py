@@ -6,11 +6,11 @@ import pytest
 from builders import go, row
 
 import gofunc
-from gofunc.common.arrays import entry_rows, tidy
+from gofunc.common.arrays import as_csr, entry_rows
+from gofunc.data.features import Links
 from gofunc.evaluation.crossval import fold_truth, place_scores
-from gofunc.evaluation.measures import Truth, on_shared_terms
+from gofunc.evaluation.measures import GroundTruth, on_shared_terms
 from gofunc.evaluation.scores import Scores
-from gofunc.features import Links
 from gofunc.formats.scores import read_scores
 
 THEIRS = {"precision": "pr", "recall": "rc", "f": "f", "s": "s", "coverage": "cov"}
@@ -21,7 +21,7 @@ def judged(small, scores, known=()):
     known = small.release([row(gene, term) for gene, term in known]).on_genes(release.ids).unfolded if known else None
     genes, terms, values = zip(*scores, strict=True)
     pairs = release.ids.get_indexer(genes), small.ontology.positions(map(go, terms)), np.array(values)
-    truth = Truth.of(small.ontology, release.ids, release.unfolded, ~small.ontology.is_root, known=known)
+    truth = GroundTruth.of(small.ontology, release.ids, release.unfolded, ~small.ontology.is_root, known=known)
     return truth.judge(Scores.of(small.ontology, release.ids, *pairs), "BP")
 
 
@@ -71,7 +71,7 @@ def test_equals_cafaeval_on_its_own_example(real, tmp_path, number):
     obo = folder / "IDPO_disorder_function.obo"
     (tmp_path / "labels.tsv").write_text("gene\tterm\n" + (folder / "ground_truth.tsv").read_text())
     release = gofunc.load_annotations(tmp_path / "labels.tsv", ontology := gofunc.load_ontology(obo))
-    truth = Truth.of(ontology, release.ids, release.unfolded, np.ones(len(ontology), bool))
+    truth = GroundTruth.of(ontology, release.ids, release.unfolded, np.ones(len(ontology), bool))
     scores, _ = place_scores(*read_scores(folder / "predictions" / name, ontology), release, Links())
     assert_equals_cafaeval(truth, scores, obo, folder / "predictions", name, tmp_path, no_orphans=False)
 
@@ -81,7 +81,9 @@ def test_equals_cafaeval_on_a_yeast_run(real, tmp_path):
     dataset = real.yeast()
     scores, truth = gofunc.crossval(dataset, model="layered", aspects=["MF"], folds=3), fold_truth(dataset)
     sample = (np.arange(len(truth.genes)) % 12 == 0)[:, None]  # cafaeval is dense in genes × terms
-    truth = Truth.of(truth.ontology, truth.genes, tidy(truth.labels * sample), ~truth.ontology.is_root, bits=truth.bits)
+    truth = GroundTruth.of(
+        truth.ontology, truth.genes, as_csr(truth.labels * sample), ~truth.ontology.is_root, bits=truth.bits
+    )
     (tmp_path / "runs").mkdir()
     scores.table().drop(columns="aspect").to_csv(tmp_path / "runs" / "run.tsv", sep="\t", index=False, header=False)
     (tmp_path / "go.obo").write_bytes(gzip.decompress(real.obo("go-2019-01").read_bytes()))

@@ -8,8 +8,8 @@ from builders import row, write_gaf
 
 import gofunc
 from gofunc.common.work import threads
-from gofunc.evaluation import prediction
 from gofunc.models.registry import MODELS, model_type
+from gofunc.ranking import prediction
 
 pytestmark = pytest.mark.parametrize("model", MODELS)
 SMALL = {"svd": {"rank": 24}, "sim": {"rank": 24, "clusters": 1}, "lda": {"topics": 100}, "pogo": {"min_genes": 3}}

@@ -7,10 +7,10 @@ import pytest
 from builders import go, row, run_cli
 
 import gofunc
-from gofunc.curation.rules import wrong_taxon
-from gofunc.evaluation.shortlist import Shortlist
 from gofunc.formats.taxa import TaxonRules, read_taxon_rules
 from gofunc.models.registry import MODELS
+from gofunc.ranking.blocks import wrong_taxon
+from gofunc.ranking.shortlist import Shortlist
 
 ROWS = [
     *(row(gene, term) for gene in "ABC" for term in (3, 7, 10, 14)),

@@ -5,8 +5,8 @@ from builders import go, row
 
 import gofunc
 from gofunc import InputError
+from gofunc.data.releases import align, split
 from gofunc.evaluation.changes import changes, swings, table_one
-from gofunc.models.releases import align, split
 
 OLD = [row("A", 1), row("B", 5, "IEA"), row("C", 7), row("D", 2, "IEA"), row("Retired", 1)]
 NEW = [row("A", 1), row("A", 14, date="20190101"), row("B", 5), row("C", 8150, "ND"), row("D", 3, "IEA")]

@@ -81,7 +81,7 @@ def say(text: object) -> None:
 
 def load(given: dict[str, Any]) -> "Loaded":
     """Take the file options out of `given`, read the files, and report on each."""
-    from gofunc.models.releases import SPLIT_CAVEAT
+    from gofunc.data.releases import SPLIT_CAVEAT
     from gofunc.workspace.inputs import Inputs, Loaded
 
     chosen = {name: given.pop(name) for name in Inputs.__dataclass_fields__ if name in given}

@@ -11,10 +11,10 @@ from gofunc.cli.common import FILE, progress_bar, say
 from gofunc.common.errors import InputError
 
 if TYPE_CHECKING:
-    from gofunc.evaluation.measures import Truth
-    from gofunc.evaluation.protocols import Settings
+    from gofunc.data.dataset import Dataset
+    from gofunc.evaluation.measures import GroundTruth
     from gofunc.evaluation.scores import Scores
-    from gofunc.models.dataset import Dataset
+    from gofunc.ranking.protocols import Settings
     from gofunc.workspace.inputs import Loaded
 
 _older = click.argument("older", metavar="OLD", type=FILE)
@@ -44,7 +44,7 @@ def _prepare(given: dict[str, Any], *, backtest: bool, out: Path | None = None) 
 
 
 def _settings(given: dict[str, Any]) -> "Settings":
-    from gofunc.evaluation.protocols import Settings
+    from gofunc.ranking.protocols import Settings
 
     return Settings(**given)
 
@@ -56,7 +56,7 @@ def _settings(given: dict[str, Any]) -> "Settings":
 @common.out
 def predict(top: int, out: Path, **given: Any) -> None:
     """Rank the annotations that a release lacks, best first."""
-    from gofunc.evaluation import prediction
+    from gofunc.ranking import prediction
 
     loaded, dataset = _prepare(given, backtest=False, out=out)
     with progress_bar() as progress:
@@ -124,7 +124,7 @@ def sweep(
     common.write_table(out, done.table(top, level), "rows")
 
 
-def _measures(truth: "Truth", scores: "Scores", aspects: tuple[str, ...]) -> str:
+def _measures(truth: "GroundTruth", scores: "Scores", aspects: tuple[str, ...]) -> str:
     import pandas as pd
 
     table = pd.DataFrame({aspect: truth.judge(scores, aspect).headline() for aspect in aspects}).T
@@ -156,13 +156,15 @@ def crossval(folds: int, scheduler: str | None, out: Path, **given: Any) -> None
 @common.reading
 def judge(table: Path, **given: Any) -> None:
     """Print CAFA's measures for a table of gene, term and score: against OLD, or against what NEW adds to it."""
-    from gofunc.evaluation.backtest import Judge
+    from gofunc.evaluation.backtest import LaterRelease
     from gofunc.evaluation.crossval import fold_truth, place_scores, release_truth
     from gofunc.formats.scores import read_scores
 
     loaded = common.load(given)
     dataset = loaded.dataset(backtest=loaded.inputs.can_backtest)
-    truth = release_truth(dataset, Judge.of(dataset, loaded.pair[1])) if loaded.inputs.newer else fold_truth(dataset)
+    truth = (
+        release_truth(dataset, LaterRelease.of(dataset, loaded.pair[1])) if loaded.inputs.newer else fold_truth(dataset)
+    )
     if not truth.labels.nnz:
         raise InputError("There are no curated annotations to judge against. Give a release that has some.")
     scores, report = place_scores(*read_scores(table, loaded.ontology), dataset.annotations, loaded.links)

@@ -19,7 +19,7 @@ def incidence(rows: Any, columns: Any, shape: tuple[int, int], values: Any = Non
     return sparse.csr_array((data, (rows, columns)), shape=shape)
 
 
-def tidy(matrix: Any) -> Matrix:
+def as_csr(matrix: Any) -> Matrix:
     """The matrix as sorted CSR with no stored zeros and 32-bit indices, which is what the kernels expect."""
     matrix = sparse.csr_array(matrix)
     matrix.eliminate_zeros()
@@ -49,7 +49,7 @@ def entry_rows(matrix: Matrix) -> Array:
 
 def with_data(matrix: Matrix, data: Array) -> Matrix:
     """The same entries with other values; those that become zero are dropped."""
-    return tidy(sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape))
+    return as_csr(sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape))
 
 
 def lookup(matrix: Matrix, rows: Array, columns: Array) -> Array:

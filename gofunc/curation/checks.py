@@ -7,16 +7,15 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import EXPERIMENTAL
 from gofunc.common.arrays import Array
-from gofunc.curation.rules import BLOCKS, Block, blocked_terms
+from gofunc.data.annotations import EXPERIMENTAL
+from gofunc.data.ontology import Ontology
 from gofunc.formats.taxa import TaxonRules
-from gofunc.ontology import Ontology
+from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms, catalytic
 
 DEFAULT_EVIDENCE = "RCA"
 EVIDENCE = (DEFAULT_EVIDENCE, "ISS", "ISO", "ISA", "ISM", "IC", "TAS", "NAS", *sorted(EXPERIMENTAL))
 HELD, DENIED = "Now in the release", "Contradicts a NOT in the release"
-CATALYTIC = "GO:0003824"
 _REFERENCE = r"PMID:\d+|GO_REF:\d{7}|DOI:10\.[^\s|]+"
 _ENTRY = r"[A-Za-z][\w.-]*:[^\s|,]+"
 _RULE_OF = {Block.BINDING: 5, Block.SUBSET: 8, Block.TAXON: 13}
@@ -24,10 +23,6 @@ _RULE_OF = {Block.BINDING: 5, Block.SUBSET: 8, Block.TAXON: 13}
 
 def is_reference(text: str) -> bool:
     return bool(re.fullmatch(_REFERENCE, text))
-
-
-def catalytic(ontology: Ontology) -> Array:
-    return ontology.under(ontology.positions([CATALYTIC]))
 
 
 def evidence_faults(code: str, reference: str, with_from: str, aspect: str, is_catalytic: bool) -> Iterator[str]:

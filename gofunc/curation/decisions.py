@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from gofunc.annotations import GENE_COLUMNS, Annotations
 from gofunc.common.errors import InputError
-from gofunc.curation.checks import DEFAULT_EVIDENCE, catalytic, evidence_faults
-from gofunc.curation.rules import BLOCKS, Block, blocked_terms
+from gofunc.curation.checks import DEFAULT_EVIDENCE, evidence_faults
 from gofunc.curation.store import Decision
+from gofunc.data.annotations import GENE_COLUMNS, Annotations
 from gofunc.formats.columns import standard_reference
 from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms, catalytic
 
 REASONS = (
     "Too general",

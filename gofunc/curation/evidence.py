@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import EXPERIMENTAL, Annotations
-from gofunc.common.arrays import Array, Matrix, column_sizes, row_of, tidy
-from gofunc.models.dataset import Dataset
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_of
+from gofunc.data.annotations import EXPERIMENTAL, Annotations
+from gofunc.data.dataset import Dataset
 from gofunc.models.ranker.species import LINKS, other_species
 from gofunc.models.ranker.views import SIGNALS, View, whole
 
@@ -89,7 +89,7 @@ class Evidence:
 
     @cached_property
     def _by_term(self) -> Matrix:
-        return tidy(self._view.unfolded.T)
+        return as_csr(self._view.unfolded.T)
 
     def known_terms(self, gene: int) -> pd.DataFrame:
         """A gene's stated terms with their evidence, experimental ones first."""

@@ -9,12 +9,12 @@ import pandas as pd
 from gofunc.common.arrays import Array, Matrix, incidence, lookup
 from gofunc.common.errors import InputError
 from gofunc.curation.checks import DEFAULT_EVIDENCE, faults, is_reference
-from gofunc.curation.rules import wrong_taxon
+from gofunc.data.ontology import Ontology
 from gofunc.formats import submission
 from gofunc.formats.columns import standard_reference
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
-from gofunc.ontology import Ontology
+from gofunc.ranking.blocks import wrong_taxon
 
 PROTEIN_COMPLEX = "GO:0032991"
 WRITERS = {"gaf": submission.gaf, "gpad": submission.gpad}

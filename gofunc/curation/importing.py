@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from gofunc.annotations import Annotations
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
 from gofunc.curation.decisions import Vetting, decide
 from gofunc.curation.standing import Standing, superseding
 from gofunc.curation.store import UNDECIDED, Decision, Store
-from gofunc.features import Links, match_proteins, no_pairs
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import Links, match_proteins, no_pairs
 from gofunc.formats.sheets import read_triage_sheet
 from gofunc.formats.taxa import TaxonRules
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from gofunc.annotations import Annotations
 from gofunc.common.arrays import Array, column_sizes, row_of
-from gofunc.curation.folding import CAUTIONS, LABELS, is_under
-from gofunc.curation.rules import BLOCKS
-from gofunc.features import Links, match_ids, match_proteins, no_pairs
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import Links, match_ids, match_proteins, no_pairs
+from gofunc.ranking.blocks import BLOCKS
+from gofunc.ranking.chains import CAUTIONS, LABELS, is_under
 
 STATES = ("Undecided", "Accepted", "Rejected", "Deferred", "Retired", "Swapped")
 UNDECIDED, ACCEPTED, REJECTED, DEFERRED, RETIRED, SWAPPED = range(len(STATES))

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import Annotations
 from gofunc.common.arrays import lookup
 from gofunc.curation.checks import DENIED, HELD
 from gofunc.curation.store import FIELDS, UNDECIDED, Decision
-from gofunc.features import Links, match_ids
-from gofunc.ontology import Ontology
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import Links, match_ids
+from gofunc.data.ontology import Ontology
 
 SHEET_COLUMNS = [
     *("gene", "symbol", "term", "term_name", "aspect", "decision", "reason", "note", "suggested", "evidence"),

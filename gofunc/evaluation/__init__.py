@@ -1,1 +1,1 @@
-"""Protocols, rankings, sweeps, cross-validation and their measures."""
+"""How good the rankings and scores are: back-tests, sweeps, cross-validation and their measures."""

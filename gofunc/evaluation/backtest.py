@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import LEVELS, Annotations, Level
 from gofunc.common.arrays import Array, Matrix, lookup
 from gofunc.common.work import Progress, portion, silent
-from gofunc.evaluation.prediction import DEPTH, Ranking, by_aspect, predict, rank_aspect, settle
-from gofunc.evaluation.protocols import Settings, reproducibly
-from gofunc.features import Links
+from gofunc.data.annotations import LEVELS, Annotations, Level
+from gofunc.data.dataset import Dataset
+from gofunc.data.features import Links
+from gofunc.data.releases import align, check_not_later
 from gofunc.formats.taxa import TaxonRules
-from gofunc.models.dataset import Dataset
-from gofunc.models.releases import align, check_not_later
+from gofunc.ranking.prediction import DEPTH, Ranking, by_aspect, predict, rank_aspect, settle
+from gofunc.ranking.protocols import Settings, reproducibly
 
 TOP = 250
 MAX_TOP = 1000
@@ -26,7 +26,7 @@ OUTCOME: dict[Level, int] = {"any": 1, "curated": 2, "experiment": 3}
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
+class LaterRelease:
     """The newer release on the older one's genes. No model ever receives one."""
 
     shared: Array
@@ -34,7 +34,7 @@ class Judge:
     later: Mapping[Level, Matrix]
 
     @classmethod
-    def of(cls, dataset: Dataset, new: Annotations, links: Links | None = None) -> "Judge":
+    def of(cls, dataset: Dataset, new: Annotations, links: Links | None = None) -> "LaterRelease":
         old = dataset.annotations.on_genes(dataset.ids[dataset.listed])
         for other in dataset.others:
             check_not_later(old, other)
@@ -65,7 +65,7 @@ def counted(pairs: pd.DataFrame, outcomes: Array, settings: Settings, top: int) 
 
 
 def trial(
-    dataset: Dataset, judge: Judge, settings: Settings, rules: TaxonRules, top: int, progress: Progress = silent
+    dataset: Dataset, judge: LaterRelease, settings: Settings, rules: TaxonRules, top: int, progress: Progress = silent
 ) -> dict[str, Array]:
     """The counted outcomes alone, which is quicker than a whole ranking and gives the same."""
     found = {}
@@ -78,7 +78,7 @@ def trial(
 
 
 def tally(outcomes: Mapping[str, Array], top: int = TOP, level: Level = "any") -> dict[str, dict[str, int]]:
-    """Judged, confirmed at an evidence level, and confirmed by experiment, for each aspect and in total."""
+    """AspectMeasures, confirmed at an evidence level, and confirmed by experiment, for each aspect and in total."""
     parts = {aspect: found[:top] for aspect, found in outcomes.items()}
     return {
         name: {
@@ -111,7 +111,7 @@ class Backtest:
         return counted(self.ranking.pairs, self.outcomes, self.ranking.settings, top)
 
     def counts(self, level: Level = "any") -> dict[str, dict[str, int]]:
-        """Judged, confirmed and by_experiment among the top of each aspect, with frequency's count."""
+        """AspectMeasures, confirmed and by_experiment among the top of each aspect, with frequency's count."""
         ours, theirs = tally(self.counted(self.top), self.top, level), tally(self.baseline, self.top, level)
         return {name: row | {"frequency_confirmed": theirs[name]["confirmed"]} for name, row in ours.items()}
 
@@ -134,7 +134,7 @@ def validate(
     250
     """
     dataset, settings, rules = Dataset.of(old), settle(settings, choices), taxon_rules or TaxonRules()
-    judge = Judge.of(dataset, new, links)
+    judge = LaterRelease.of(dataset, new, links)
     depth = max(DEPTH, 20 * top)
     ranking = predict(dataset, settings, taxon_rules=rules, depth=depth, progress=portion(progress, 0, 0.95))
     frequency = replace(settings, model="frequency", options={})

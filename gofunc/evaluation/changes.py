@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import EVIDENCE_GROUPS, Annotations, Level
 from gofunc.common.arrays import Array, column_sizes, lookup, per_value, row_sizes
-from gofunc.ontology import ASPECTS
+from gofunc.data.annotations import EVIDENCE_GROUPS, Annotations, Level
+from gofunc.data.ontology import ASPECTS
 
 KINDS = {
     "Gained": "a term in a branch where the gene had none",

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import Annotations
 from gofunc.common.arrays import Array, column_sizes, row_sizes, uniform, with_data
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
-from gofunc.common.work import Progress, portion, silent, spread
-from gofunc.evaluation.backtest import Judge
-from gofunc.evaluation.measures import Truth
+from gofunc.common.work import Progress, map_in_threads, portion, silent
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.features import Links, match_proteins, no_pairs
+from gofunc.evaluation.backtest import LaterRelease
+from gofunc.evaluation.measures import GroundTruth
 from gofunc.evaluation.parallel import distribute
-from gofunc.evaluation.prediction import blocks_of, by_aspect, fit, settle
-from gofunc.evaluation.protocols import Settings, reproducibly
 from gofunc.evaluation.scores import LOWEST, Scores
-from gofunc.features import Links, match_proteins, no_pairs
-from gofunc.models.dataset import Dataset, Problem
+from gofunc.ranking.prediction import blocks_of, by_aspect, fit, settle
+from gofunc.ranking.protocols import Settings, reproducibly
 
 FOLDS = 10
 MIN_PROTEINS = 3
@@ -47,7 +47,7 @@ def _score_aspect(problem: Problem, settings: Settings, progress: Progress) -> l
             scores[row, column].astype(float).round(4),
         )
 
-    return list(spread(block, blocks_of(problem), portion(progress, 0.7, 1), "scoring genes"))
+    return list(map_in_threads(block, blocks_of(problem), portion(progress, 0.7, 1), "scoring genes"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,18 +88,18 @@ def crossval(
     return Scores.of(dataset.ontology, dataset.ids, *map(np.concatenate, zip(*done, strict=True)))
 
 
-def fold_truth(dataset: Dataset) -> Truth:
+def fold_truth(dataset: Dataset) -> GroundTruth:
     """Curated labels, on the terms that at least MIN_PROTEINS carry."""
     release = dataset.curated.annotations
     terms = (column_sizes(release.unfolded) >= MIN_PROTEINS) & ~release.ontology.is_root
-    return Truth.of(release.ontology, release.ids, release.unfolded, terms)
+    return GroundTruth.of(release.ontology, release.ids, release.unfolded, terms)
 
 
-def release_truth(dataset: Dataset, judge: Judge) -> Truth:
+def release_truth(dataset: Dataset, judge: LaterRelease) -> GroundTruth:
     """The curated terms that the newer release adds. What a gene already had, by any evidence, is left out."""
     later, known = judge.later["curated"], dataset.annotations.unfolded
     later = with_data(later, later.data & np.repeat(judge.shared, row_sizes(later)))
-    return Truth.of(dataset.ontology, dataset.ids, later, ~dataset.ontology.is_root, known=known, corpus=known)
+    return GroundTruth.of(dataset.ontology, dataset.ids, later, ~dataset.ontology.is_root, known=known, corpus=known)
 
 
 def score_release(dataset: Dataset, settings: Settings, genes: Array, progress: Progress = silent) -> Scores:

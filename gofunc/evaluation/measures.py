@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from gofunc.common.arrays import Array, Matrix, column_sizes, entry_rows, incidence, ratio, row_sizes, tidy, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, incidence, ratio, row_sizes, with_data
+from gofunc.data.ontology import Ontology
 from gofunc.evaluation.scores import Scores
 from gofunc.models.hierarchy import parents_held
-from gofunc.ontology import Ontology
 
 THRESHOLDS = np.arange(0.01, 1, 0.01)
 CUT_OFFS = np.arange(21) / 20
@@ -29,7 +29,7 @@ def information_accretion(ontology: Ontology, corpus: Matrix) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class GroundTruth:
     """What counts as right: gene × term, on a mask of terms, less what was known."""
 
     ontology: Ontology
@@ -50,13 +50,13 @@ class Truth:
         known: Matrix | None = None,
         corpus: Matrix | None = None,
         bits: Array | None = None,
-    ) -> "Truth":
+    ) -> "GroundTruth":
         """Terms weigh their `bits`, or else their information in `corpus`, or else in the labels."""
         bits = information_accretion(ontology, labels if corpus is None else corpus) if bits is None else bits
         labels = with_data(labels, terms[labels.indices])
-        return cls(ontology, genes, labels if known is None else tidy(labels > known), terms, known, bits)
+        return cls(ontology, genes, labels if known is None else as_csr(labels > known), terms, known, bits)
 
-    def judge(self, scores: Scores, aspect: str) -> "Judged":
+    def judge(self, scores: Scores, aspect: str) -> "AspectMeasures":
         """One aspect's scores on the genes that have a label in it."""
         columns = np.flatnonzero((self.ontology.aspect == aspect) & self.terms)
         labels = self.labels[:, columns]
@@ -66,7 +66,7 @@ class Truth:
         levels.data[np.repeat(theirs < 0, row_sizes(levels))] = 0
         if self.known is not None:
             levels = levels - levels.multiply(self.known[genes][:, columns])
-        return Judged(self.ontology.ids[columns], tidy(levels), tidy(labels[genes]), self.bits[columns])
+        return AspectMeasures(self.ontology.ids[columns], as_csr(levels), as_csr(labels[genes]), self.bits[columns])
 
 
 @njit(cache=True, nogil=True)
@@ -118,7 +118,7 @@ def level_of(threshold: float) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Judged:
+class AspectMeasures:
     """One model on one aspect. Every measure follows from this with no new run."""
 
     terms: pd.Index
@@ -200,7 +200,7 @@ class Judged:
         return pd.DataFrame({"cut_off": CUT_OFFS, "terms": terms, "proteins": proteins, "protein_f": mean_f})
 
 
-def on_shared_terms(models: dict[str, Judged], threshold: float) -> pd.DataFrame:
+def on_shared_terms(models: dict[str, AspectMeasures], threshold: float) -> pd.DataFrame:
     """Mean sensitivity, precision and F over the terms that every model predicts for some gene."""
     tables = {name: judged.per_term(threshold).query("predicted > 0") for name, judged in models.items()}
     shared = sorted(set.intersection(*(set(table.index) for table in tables.values())))

@@ -5,10 +5,12 @@ from contextlib import ExitStack
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
 
+from gofunc.common.caching import job_cache
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, thread_count, threads
-from gofunc.evaluation.protocols import reproducibly
+from gofunc.ranking.protocols import reproducibly
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -16,8 +18,8 @@ U = TypeVar("U")
 
 
 def _task(function: Callable[[S, T], U], shared: S, item: T, own_threads: int) -> U:
-    reproducibly()  # a worker keeps the limit; on this machine, `distribute` lifts it
-    with threads(own_threads):
+    threadpool_limits(1)  # a worker keeps the limit; on this machine, `distribute` lifts it
+    with threads(own_threads), job_cache():
         return function(shared, item)
 
 

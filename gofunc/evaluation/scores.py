@@ -7,8 +7,8 @@ import pandas as pd
 from numba import njit
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, entry_rows, tidy
-from gofunc.ontology import Ontology
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows
+from gofunc.data.ontology import Ontology
 
 LOWEST = 0.01
 
@@ -50,7 +50,9 @@ class Scores:
         starts, closure = np.searchsorted(gene[order], np.arange(len(genes) + 1)), ontology.closure
         pairs = term[order].astype(np.int32), score[order].astype(float)
         starts, terms, values = _spread_up(starts, *pairs, closure.indptr, closure.indices)
-        return cls(ontology, genes, tidy(sparse.csr_array((values, terms, starts), shape=(len(genes), len(ontology)))))
+        return cls(
+            ontology, genes, as_csr(sparse.csr_array((values, terms, starts), shape=(len(genes), len(ontology))))
+        )
 
     def table(self) -> pd.DataFrame:
         """gene, term, aspect and score."""

@@ -7,17 +7,17 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import Annotations, Level
 from gofunc.common.arrays import Array
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
-from gofunc.evaluation.backtest import MAX_TOP, TOP, Judge, tally, trial
+from gofunc.data.annotations import Annotations, Level
+from gofunc.data.dataset import Dataset
+from gofunc.data.features import Links
+from gofunc.evaluation.backtest import MAX_TOP, TOP, LaterRelease, tally, trial
 from gofunc.evaluation.parallel import distribute
-from gofunc.evaluation.protocols import Settings, visible
-from gofunc.features import Links
 from gofunc.formats.taxa import TaxonRules
-from gofunc.models.dataset import Dataset
 from gofunc.models.registry import model_type
+from gofunc.ranking.protocols import Settings, visible
 
 PAPER_PS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
 MAX_RUNS = 20_000
@@ -137,7 +137,7 @@ def paper_table(summary: pd.DataFrame, across: str) -> pd.DataFrame:
 @dataclass(frozen=True, eq=False)
 class _Shared:
     dataset: Dataset
-    judge: Judge
+    judge: LaterRelease
     rules: TaxonRules
     top: int
 
@@ -177,7 +177,7 @@ def sweep(
         for run in grid.runs()
         if (left := tuple(aspect for aspect in run.aspects if (run.model, run.p, run.seed, aspect) not in done))
     ]
-    shared = _Shared(dataset, Judge.of(dataset, new, links), taxon_rules or TaxonRules(), top)
+    shared = _Shared(dataset, LaterRelease.of(dataset, new, links), taxon_rules or TaxonRules(), top)
     for measured in distribute(_measure, shared, todo, scheduler, progress, "Runs"):
         points += measured
         if store:

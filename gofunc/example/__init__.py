@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from gofunc.annotations import Annotations
-from gofunc.models.dataset import Dataset
-from gofunc.ontology import Ontology
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset
+from gofunc.data.ontology import Ontology
 from gofunc.workspace import library
 from gofunc.workspace.inputs import Inputs, Loaded
 

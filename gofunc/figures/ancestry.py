@@ -9,8 +9,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gofunc.common.arrays import row_of
+from gofunc.data.ontology import IS_A, PART_OF, Ontology
 from gofunc.figures.style import BLUE, GREEN, GREY, ORANGE, figure, text
-from gofunc.ontology import IS_A, PART_OF, Ontology
 
 WIDEST = 4
 KNOWN, PREDICTED, CONFIRMED = "Gene already has", "★ Predicted", "✓ Confirmed"

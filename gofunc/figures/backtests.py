@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gofunc.annotations import Level
 from gofunc.common.arrays import Array
+from gofunc.data.annotations import Level
+from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.backtest import OUTCOME
 from gofunc.evaluation.changes import KINDS
 from gofunc.evaluation.sweep import has_p
 from gofunc.figures.style import COLOURS, DASHES, GREY, figure, series, text
 from gofunc.models.registry import BASELINES, MODELS, model_type
-from gofunc.ontology import ASPECTS
 
 _P = "Perturbation probability p"
 

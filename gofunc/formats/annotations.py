@@ -10,10 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gofunc.annotations import GENE_COLUMNS, Annotations
 from gofunc.common.arrays import Array, per_value
 from gofunc.common.report import Report
-from gofunc.common.work import spread
+from gofunc.common.work import map_in_threads
+from gofunc.data.annotations import GENE_COLUMNS, Annotations
+from gofunc.data.ontology import Ontology
 from gofunc.formats import layouts
 from gofunc.formats.cells import Cells, read_cells
 from gofunc.formats.columns import GO_ID, dates, go_ids, standard_reference
@@ -21,7 +22,6 @@ from gofunc.formats.eco import CODE_OF, ECO_OF
 from gofunc.formats.layouts import Layout
 from gofunc.formats.source import refuse
 from gofunc.formats.species import ask_for_taxon, first_taxon, is_mixed
-from gofunc.ontology import Ontology
 
 MAX_ROWS = 20_000_000
 _COLUMNS = ["gene", "term", "negation", "qualifier", "evidence", "reference", "with_from", "date", "source"]
@@ -95,7 +95,7 @@ def _gather(
             raise refuse(path, f"it has more than the limit of {MAX_ROWS:,} rows", "Name one taxon, or split the file")
     if mixed or holds_several() or (taxa and seen.keys() - {""} and not seen.keys() & set(taxa)):
         raise ask_for_taxon(path, seen, taxa)
-    frame = pd.DataFrame(dict(zip(parts, spread(_sorted_categories, parts.values()), strict=True)))
+    frame = pd.DataFrame(dict(zip(parts, map_in_threads(_sorted_categories, parts.values()), strict=True)))
     empty = pd.Categorical.from_codes(np.zeros(len(frame), np.int8), pd.Index([""], dtype=str))
     return frame.assign(line=np.concatenate(lines), **{name: empty for name in _COLUMNS if name not in frame}), report
 

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Matrix, incidence, tidy
+from gofunc.common.arrays import Matrix, as_csr, incidence
+from gofunc.data.ontology import IS_A, PART_OF, Ontology
 from gofunc.formats.source import MAX_WHOLE, check_line, is_workbook, peek, refuse, text_blocks
-from gofunc.ontology import IS_A, PART_OF, Ontology
 
 NAMESPACES = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
 MAX_TERMS = 250_000
@@ -96,7 +96,7 @@ def _closure(path: Path, parents: Matrix) -> Matrix:
         if (links := links + len(ancestors[-1])) > MAX_ANCESTOR_LINKS:
             raise refuse(path, f"it is past the limit of {MAX_ANCESTOR_LINKS:,} ancestor links", "Use go-basic.obo")
     rows = np.repeat(np.arange(len(ancestors)), [len(found) for found in ancestors])
-    return tidy(incidence(rows, [term for found in ancestors for term in found], parents.shape))
+    return as_csr(incidence(rows, [term for found in ancestors for term in found], parents.shape))
 
 
 def _retired(terms: list[Any], position: dict[str, int]) -> pd.DataFrame:
@@ -138,7 +138,7 @@ def read_ontology(path: Path, checksum: str = "") -> Ontology:
     ids = sorted(by_id, key=lambda i: (aspect[i], depth[i], i))
     position = {i: number for number, i in enumerate(ids)}
     edges = np.array([(position[i], position[p], link) for i in ids for p, link in parents[i].items()]).reshape(-1, 3)
-    graph = tidy(incidence(edges[:, 0], edges[:, 1], (len(ids), len(ids)), edges[:, 2].astype(np.int8)))
+    graph = as_csr(incidence(edges[:, 0], edges[:, 1], (len(ids), len(ids)), edges[:, 2].astype(np.int8)))
     table = pd.DataFrame(
         [
             (t.name or "", str(t.definition or ""), aspect[t.id], " ".join(sorted(t.subsets)))

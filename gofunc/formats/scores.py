@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from gofunc.common.arrays import per_value
 from gofunc.common.report import Report
+from gofunc.data.ontology import Ontology
 from gofunc.formats.cells import read_cells
 from gofunc.formats.columns import GENE, TERM, find_table, go_ids, numbers
 from gofunc.formats.source import refuse
-from gofunc.ontology import Ontology
 
 _SCORE = ("score", "confidence", "probability", "prob", "likelihood")
 _MACHINE_WRITTEN = r"^[^\t\n\"]+\t\w+:\d+\t(\w\w\t)?[\d.]+$"

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Protocol, TypeAlias, runtime_checkable
 from gofunc.common.arrays import Array
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress
-from gofunc.features import FEATURE_SETS
-from gofunc.models.dataset import Problem
+from gofunc.data.dataset import Problem
+from gofunc.data.features import FEATURE_SETS
 
 Scorer: TypeAlias = Callable[[Array], Array]
 """From some of a problem's targets to a fresh float32 array of gene × term scores. Safe to call from threads."""

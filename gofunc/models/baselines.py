@@ -7,15 +7,16 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, column_sizes, ratio, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, ratio, row_sizes
+from gofunc.common.caching import once_per_job
 from gofunc.common.work import Progress
+from gofunc.data.dataset import Problem
 from gofunc.models.base import Model, Scorer, setting
-from gofunc.models.dataset import Problem
 
 
 def profiles(problem: Problem) -> Matrix:
     """Each gene's terms, then its features, which place a gene that has no term."""
-    return tidy(sparse.hstack([problem.known, problem.further_columns], format="csr")).astype(np.float32)
+    return as_csr(sparse.hstack([problem.known, problem.further_columns], format="csr")).astype(np.float32)
 
 
 def leading_directions(matrix: Matrix, rank: int) -> Array:
@@ -26,6 +27,11 @@ def leading_directions(matrix: Matrix, rank: int) -> Array:
         matrix, min(rank, *matrix.shape), n_oversamples=20, n_iter=10, random_state=0
     )
     return directions[strengths > 1e-4].T
+
+
+@once_per_job()
+def _directions_of(problem: Problem, rank: int) -> Array:
+    return leading_directions(profiles(problem)[problem.annotated], rank)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,8 +58,7 @@ class Svd(Model):
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         matrix = profiles(problem)
-        key = "svd", problem, self.rank
-        directions = problem.dataset.memo(key, lambda: leading_directions(matrix[problem.annotated], self.rank))
+        directions = _directions_of(problem, self.rank)
         return lambda genes: np.clip((matrix[genes] @ directions) @ directions[: problem.width].T, 0, 1)
 
 
@@ -73,9 +78,9 @@ class Sim(Model):
 
         matrix, learners = profiles(problem), problem.annotated
         idf = np.log1p(len(learners) / np.maximum(column_sizes(matrix[learners]), 1)).astype(np.float32)
-        weighted = tidy(matrix * idf)
+        weighted = as_csr(matrix * idf)
         # Projection is linear, so a gene's term frequency matters only for how much it shapes the directions.
-        shaping = tidy(weighted * ratio(1, np.sqrt(row_sizes(matrix))).astype(np.float32)[:, None])[learners]
+        shaping = as_csr(weighted * ratio(1, np.sqrt(row_sizes(matrix))).astype(np.float32)[:, None])[learners]
         places = normalize(weighted @ leading_directions(shaping, self.rank))
         with warnings.catch_warnings(action="ignore"):  # fewer distinct genes than clusters is no fault
             means = KMeans(min(self.clusters, len(learners)), n_init=3, random_state=seed % 2**32).fit(places[learners])

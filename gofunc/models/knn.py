@@ -15,7 +15,7 @@ from typing import ClassVar
 import numpy as np
 from numba import njit
 
-from gofunc.common.arrays import Array, chunks, distinct_rows, entry_rows, incidence, row_sizes, tidy
+from gofunc.common.arrays import Array, as_csr, chunks, distinct_rows, entry_rows, incidence, row_sizes
 from gofunc.common.work import Progress
 from gofunc.models.base import setting
 from gofunc.models.perturbation import Classifier, Design, Predictor
@@ -140,13 +140,13 @@ class NearestNeighbours(Classifier):
 
     def learn(self, design: Design, *, seed: int, progress: Progress) -> Predictor:
         first, group = distinct_rows(design.train)
-        rows, terms = tidy(design.train[first]), design.labels.shape[1]
+        rows, terms = as_csr(design.train[first]), design.labels.shape[1]
         size, copies = row_sizes(rows), np.bincount(group).astype(np.int32)
         members = incidence(group, np.arange(len(group)), (len(first), len(group))).astype(np.int32)
-        labels = tidy(members @ design.labels)
-        own_terms, by_column, positives = rows[:, :terms].astype(np.int16), tidy(rows.T), tidy(labels.T)
+        labels = as_csr(members @ design.labels)
+        own_terms, by_column, positives = rows[:, :terms].astype(np.int16), as_csr(rows.T), as_csr(labels.T)
         outside, holds = np.empty((terms, len(first)), np.int16), np.empty((terms, len(first)), np.int8)
-        below = tidy(design.closure.T)
+        below = as_csr(design.closure.T)
         for part in chunks(len(first), 2048):
             span = slice(part[0], part[-1] + 1)
             dense = own_terms[span].T.toarray(order="C")
@@ -166,7 +166,7 @@ class NearestNeighbours(Classifier):
         )
 
         def predict(queries: Array) -> Array:
-            chosen = tidy(design.queries[queries])
+            chosen = as_csr(design.queries[queries])
             return _vote(min(self.k, len(group)), (chosen.indptr, chosen.indices), *arguments)
 
         return predict

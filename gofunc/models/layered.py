@@ -9,11 +9,12 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, chunks, column_sizes, entry_rows, row_sizes, tidy, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, chunks, column_sizes, entry_rows, row_sizes, with_data
+from gofunc.common.caching import once_per_object
 from gofunc.common.errors import InputError
-from gofunc.common.work import Progress, portion, spread
+from gofunc.common.work import Progress, map_in_threads, portion
+from gofunc.data.dataset import Problem
 from gofunc.models.base import Model, Scorer, setting
-from gofunc.models.dataset import Problem
 from gofunc.models.hierarchy import parents_held, raise_ancestors
 from gofunc.models.linear import similar_terms
 from gofunc.models.solver import LANES, Solver, logistic, product, squared_hinge_loss, with_intercept
@@ -43,7 +44,7 @@ def _features(problem: Problem, model: Model) -> list[Matrix]:
     data = problem.dataset
     found = [problem.binary(name) for name in data.sets if name != "properties"]
     if "properties" in data.sets and "properties" in model.feature_sets:
-        found.append(tidy(data.sets["properties"].standardised()))
+        found.append(as_csr(data.sets["properties"].standardised()))
     if not found and data.held_out is None:
         found = [data.cited_domains.matrix]
     if not any(matrix.nnz for matrix in found):
@@ -107,17 +108,19 @@ class Layered(_Stacked):
 
     smoothing: float = setting(0.1, "Smoothing", low=0.001, high=100.0)
 
-    def _examples(self, problem: Problem) -> Matrix:
+    @staticmethod
+    @once_per_object
+    def _examples(problem: Problem) -> Matrix:
         """Gene × term where the gene has all the term's parents. Under the root, every annotated gene has."""
 
         def build() -> Matrix:
             held = parents_held(problem.known, problem.parents)
             top = sparse.csr_array((row_sizes(problem.parents) == 0)[None, :])
-            return tidy(
+            return as_csr(
                 with_data(held, held.data == 1) + sparse.csr_array((row_sizes(problem.known) > 0)[:, None]) @ top
             )
 
-        return problem.dataset.memo(("examples", problem), build)
+        return build()
 
     def _eligible(self, problem: Problem, genes: Array) -> Array:
         return self._examples(problem)[genes].toarray()
@@ -125,7 +128,7 @@ class Layered(_Stacked):
     def _conditional(self, problem: Problem, x: Matrix, genes: Array, progress: Progress) -> Base:
         """Log-odds of each term, given its parents and the features that the protein has."""
         seen = np.flatnonzero(column_sizes(x[genes]))
-        by_feature, alpha = tidy(x[genes][:, seen].T), np.float32(self.smoothing)
+        by_feature, alpha = as_csr(x[genes][:, seen].T), np.float32(self.smoothing)
         true, examples = problem.known[genes].tocsc(), self._examples(problem)[genes].tocsc()
         positives, eligible = np.diff(true.indptr), np.diff(examples.indptr)
         weights = np.empty((len(seen) + 1, problem.width), np.float32)
@@ -168,7 +171,7 @@ class Pogo(_Stacked):
 
     def _base(self, problem: Problem, x: Matrix, genes: Array, seed: int, progress: Progress) -> Base:
         seen = np.flatnonzero(column_sizes(x[genes]))
-        train, by_term = with_intercept(x[genes][:, seen]), tidy(problem.known[genes].T)
+        train, by_term = with_intercept(x[genes][:, seen]), as_csr(problem.known[genes].T)
         support, draw = row_sizes(by_term), np.random.default_rng(seed).permutation(len(genes))
         weights = np.zeros((len(seen) + 1, problem.width), np.float32)
 
@@ -180,11 +183,11 @@ class Pogo(_Stacked):
             kept[draw] |= np.cumsum(~positive[draw], axis=0) <= self.negatives * np.maximum(support[terms], 1)
             rows = np.flatnonzero(kept.any(axis=1))
             used = np.union1d(np.flatnonzero(column_sizes(train[rows])), [len(seen)])
-            solver = Solver(tidy(train[rows][:, used]), squared_hinge_loss, free_intercept=False, tolerance=0.03)
+            solver = Solver(as_csr(train[rows][:, used]), squared_hinge_loss, free_intercept=False, tolerance=0.03)
             allowed, start = np.ones((len(used), len(terms)), bool), np.zeros(len(terms))
             weights[np.ix_(used, terms)] = solver.solve(positive[rows], kept[rows].astype(np.float32), allowed, start)
 
-        list(spread(fit, similar_terms(support, LANES), progress, "fitting feature sets"))
+        list(map_in_threads(fit, similar_terms(support, LANES), progress, "fitting feature sets"))
         return lambda features: product(with_intercept(features[:, seen]), weights)
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:

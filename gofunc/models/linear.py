@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from gofunc.common.arrays import Array, column_sizes, entry_rows, tidy
-from gofunc.common.work import Progress, spread
+from gofunc.common.arrays import Array, as_csr, column_sizes, entry_rows
+from gofunc.common.work import Progress, map_in_threads
 from gofunc.models.base import setting
 from gofunc.models.perturbation import Classifier, Design, Predictor
 from gofunc.models.solver import LANES, Solver, logistic, logistic_loss, product, squared_hinge_loss, with_intercept
@@ -41,7 +41,7 @@ class Bayes(Classifier):
     smoothing: float = setting(1.0, "Smoothing", low=0.001, high=100.0)
 
     def learn(self, design: Design, *, seed: int, progress: Progress) -> Predictor:
-        by_feature, by_term = tidy(design.train.T).astype(np.float32), design.labels.tocsc()
+        by_feature, by_term = as_csr(design.train.T).astype(np.float32), design.labels.tocsc()
         having, support = column_sizes(design.train).astype(np.float32)[:, None], column_sizes(design.labels)
         genes, alpha = design.train.shape[0], np.float32(self.smoothing)
         weights = np.empty((design.train.shape[1] + 1, len(support)), np.float32)
@@ -57,7 +57,7 @@ class Bayes(Classifier):
             weights[:-1, span] = present * allowed - absent
             weights[-1, span] = absent.sum(axis=0, dtype=float) + np.log((yes + 1e-20) / (no + 1e-20))
 
-        list(spread(fit, range(0, len(support), 2 * LANES), progress, "fitting terms"))
+        list(map_in_threads(fit, range(0, len(support), 2 * LANES), progress, "fitting terms"))
         return _predictor(design, weights)
 
 
@@ -79,7 +79,7 @@ class _Penalised(Classifier):
             positive, cost = by_term[:, terms].toarray(order="C"), np.full(1, self.c, np.float32)
             weights[:, terms] = solver.solve(positive, cost, _allowed(design, terms), intercept[terms])
 
-        list(spread(fit, similar_terms(support, LANES), progress, "fitting terms"))
+        list(map_in_threads(fit, similar_terms(support, LANES), progress, "fitting terms"))
         return _predictor(design, weights)
 
 

@@ -8,10 +8,11 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, distinct_rows, row_sizes, tidy, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, distinct_rows, row_sizes, with_data
+from gofunc.common.caching import once_per_object
 from gofunc.common.work import Progress
+from gofunc.data.dataset import Problem
 from gofunc.models.base import Model, Scorer
-from gofunc.models.dataset import Problem
 from gofunc.models.hierarchy import correct_likelihood
 
 
@@ -27,7 +28,7 @@ def outdated(problem: Problem, p: float, seed: int) -> tuple[Array, Matrix]:
     """The genes to train on and the paper's A0: a real earlier release if there is one, else a perturbation."""
     if (previous := problem.dataset.previous) is None:
         return problem.annotated, perturb(problem.known, problem.closure, p, seed)
-    return np.intersect1d(problem.annotated, previous.rows["gene"]), tidy(previous.unfolded[:, problem.terms])
+    return np.intersect1d(problem.annotated, previous.rows["gene"]), as_csr(previous.unfolded[:, problem.terms])
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,20 @@ class Design:
 
 Predictor = Callable[[Array], Array]
 """From positions in `Design.queries` to probabilities for every term."""
+
+
+def _widened(problem: Problem, terms: Matrix) -> Matrix:
+    return as_csr(sparse.hstack([terms, problem.further_columns], format="csr"))
+
+
+@once_per_object
+def _distinct_queries(problem: Problem) -> tuple[Matrix, Array]:
+    current = _widened(problem, problem.known)[problem.targets]
+    first, group = distinct_rows(current)
+    query = np.full(problem.known.shape[0], -1)
+    informed = (row_sizes(current) > 0) | (problem.dataset.held_out is not None)
+    query[problem.targets] = np.where(informed, group, -1)
+    return as_csr(current[first]), query
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,23 +78,16 @@ class Classifier(Model):
         return 1 - labels.multiply(older[genes]).nnz / labels.nnz if labels.nnz else 0.0
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
-        def widened(terms: Matrix) -> Matrix:
-            return tidy(sparse.hstack([terms, problem.further_columns], format="csr"))
-
-        def distinct_queries() -> tuple[Matrix, Array]:
-            current = widened(problem.known)[problem.targets]
-            first, group = distinct_rows(current)
-            query = np.full(problem.known.shape[0], -1)
-            informed = (row_sizes(current) > 0) | (problem.dataset.held_out is not None)
-            query[problem.targets] = np.where(informed, group, -1)
-            return tidy(current[first]), query
-
-        queries, query = problem.dataset.memo(("queries", problem), distinct_queries)
+        queries, query = _distinct_queries(problem)
         genes, older = outdated(problem, p, seed)
         if not len(genes):
             return lambda rows: np.zeros((len(rows), problem.width), np.float32)
         design = Design(
-            tidy(widened(older)[genes]), tidy(problem.known[genes]), queries, problem.lineage, problem.closure
+            as_csr(_widened(problem, older)[genes]),
+            as_csr(problem.known[genes]),
+            queries,
+            problem.lineage,
+            problem.closure,
         )
         predict = self.learn(design, seed=seed, progress=progress)
 

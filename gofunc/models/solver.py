@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr
 
 LANES = 64
 """Classifiers solved together: few enough for their weights to stay in the processor's cache."""
@@ -48,7 +48,7 @@ def product(matrix: Matrix, dense: Array) -> Array:
 
 
 def with_intercept(matrix: Matrix) -> Matrix:
-    return tidy(sparse.hstack([matrix, np.ones((matrix.shape[0], 1), bool)], format="csr")).astype(np.float32)
+    return as_csr(sparse.hstack([matrix, np.ones((matrix.shape[0], 1), bool)], format="csr")).astype(np.float32)
 
 
 def _dot(a: Array, b: Array) -> Array:
@@ -59,7 +59,7 @@ class Solver:
     """Minimises ½‖w‖² + Σ cost × loss(sign × x·w). The last column of `x` is the intercept's."""
 
     def __init__(self, x: Matrix, loss: Loss, *, free_intercept: bool, tolerance: float = 2e-3) -> None:
-        self.x, self.transposed, self.loss, self.tolerance = x, tidy(x.T), loss, tolerance
+        self.x, self.transposed, self.loss, self.tolerance = x, as_csr(x.T), loss, tolerance
         self.squares = self.transposed.power(2)
         self.penalty = np.ones((x.shape[1], 1), np.float32)
         self.penalty[-1] = 1e-6 if free_intercept else 1

@@ -8,11 +8,11 @@ import numpy as np
 from numba import njit
 from scipy.special import digamma
 
-from gofunc.common.arrays import Array, Matrix, distinct_rows, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, distinct_rows, row_sizes
 from gofunc.common.work import Progress
+from gofunc.data.dataset import Problem
 from gofunc.models.base import Model, Scorer, setting
 from gofunc.models.baselines import profiles
-from gofunc.models.dataset import Problem
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -46,7 +46,7 @@ class _TopicModel(Model):
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         matrix: Matrix = profiles(problem)
         first, group = distinct_rows(matrix)
-        distinct, random = tidy(matrix[first]), np.random.default_rng(seed)
+        distinct, random = as_csr(matrix[first]), np.random.default_rng(seed)
         copies = np.bincount(group[problem.annotated], minlength=len(first)).astype(np.float32)
         by_gene, by_word = (1 + random.random((count, self.topics), np.float32) for count in distinct.shape)
         # Each topic starts near one gene. From a flat start, variational Bayes merges topics that should differ.

@@ -12,8 +12,8 @@ from typing import ClassVar
 import numpy as np
 from numba import njit
 
-from gofunc.common.arrays import Array, Matrix, chunks, row_of, tidy
-from gofunc.common.work import Progress, spread
+from gofunc.common.arrays import Array, Matrix, as_csr, chunks, row_of
+from gofunc.common.work import Progress, map_in_threads
 from gofunc.models.base import setting
 from gofunc.models.perturbation import Classifier, Design, Predictor
 
@@ -151,8 +151,8 @@ def _grow_all(
     design: Design, weights: Array, rules: tuple[int, int, float], seed: int, progress: Progress
 ) -> Predictor:
     """One tree for each term and each row of `weights`."""
-    columns, by_term = tidy(design.train.T), tidy(design.labels.T)
-    matrices = _parts(design.train), _parts(columns), _parts(tidy(design.queries.T))
+    columns, by_term = as_csr(design.train.T), as_csr(design.labels.T)
+    matrices = _parts(design.train), _parts(columns), _parts(as_csr(design.queries.T))
     totals = np.ascontiguousarray((columns.astype(np.int32) @ weights.T).T)
     counts = np.arange(design.train.shape[0] + 1)
     xlogx = counts * np.log(np.maximum(counts, 1))
@@ -166,7 +166,7 @@ def _grow_all(
                 _grow(*matrices, weight, total, *task, (*rules, own_seed), xlogx, votes)
             scores[term] = np.rint(votes * (_LEVELS / len(weights)))
 
-    list(spread(fit, chunks(len(scores), 8), progress, "growing trees"))
+    list(map_in_threads(fit, chunks(len(scores), 8), progress, "growing trees"))
     return lambda queries: (scores[:, queries] / np.float32(_LEVELS)).T
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.evaluation.backtest import MAX_TOP, TOP, tally
 from gofunc.figures.backtests import confirmed_by_rank
-from gofunc.models.releases import SPLIT_CAVEAT
 from gofunc.ui import controls, shell
 from gofunc.workspace.review import Review
 

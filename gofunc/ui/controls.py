@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from gofunc.annotations import LEVELS, Level
-from gofunc.evaluation.protocols import PROTOCOLS, Settings
-from gofunc.features import FEATURE_SETS
+from gofunc.data.annotations import LEVELS, Level
+from gofunc.data.features import FEATURE_SETS
+from gofunc.data.ontology import ASPECTS
 from gofunc.models.registry import model_type
-from gofunc.ontology import ASPECTS
+from gofunc.ranking.protocols import PROTOCOLS, Settings
 from gofunc.ui import state
 from gofunc.workspace import estimate
 from gofunc.workspace.inputs import Loaded

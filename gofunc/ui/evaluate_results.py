@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
+from gofunc.data.ontology import ASPECTS, Ontology
 from gofunc.evaluation.changes import matching
-from gofunc.evaluation.measures import CUT_OFFS, Judged, on_shared_terms
+from gofunc.evaluation.measures import CUT_OFFS, AspectMeasures, on_shared_terms
 from gofunc.figures import measures as figures
 from gofunc.formats.sheets import tsv
-from gofunc.ontology import ASPECTS, Ontology
 from gofunc.ui import shell
 from gofunc.ui.controls import KEPT
 
@@ -22,7 +22,7 @@ def _numbers(table: pd.DataFrame, **more: object) -> object:
     return st.dataframe(table, column_config=formats, placeholder="", **more)  # type: ignore[call-overload]
 
 
-def _cut_offs(models: dict[str, Judged], threshold: float) -> None:
+def _cut_offs(models: dict[str, AspectMeasures], threshold: float) -> None:
     left, right = st.columns(2)
     cut_off = left.slider("Cut-off on a term's F-measure", 0.05, 1.0, 0.5, 0.05, key="cut-off", **KEPT)
     leave_out = right.slider("Most annotated terms to leave out", 0, 100, 2, key="leave-out", **KEPT)
@@ -56,7 +56,7 @@ def _cut_offs(models: dict[str, Judged], threshold: float) -> None:
     st.caption("The plots are the second paper's Figures 1 to 5.")
 
 
-def _terms(models: dict[str, Judged], threshold: float, ontology: Ontology) -> None:
+def _terms(models: dict[str, AspectMeasures], threshold: float, ontology: Ontology) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Model", list(models))
         table = models[name].per_term(threshold).sort_values(["f", "support"], ascending=False)
@@ -73,7 +73,7 @@ def _terms(models: dict[str, Judged], threshold: float, ontology: Ontology) -> N
         shell.chart(figures.term_f(curves, threshold, ontology.label(term)), "term-f")
 
 
-def _cafa(models: dict[str, Judged]) -> None:
+def _cafa(models: dict[str, AspectMeasures]) -> None:
     _numbers(pd.DataFrame({name: judged.headline() for name, judged in models.items()}).T.rename_axis("Model"))
     st.caption("Higher Fmax is better. Smin is in bits of missed and wrong information, so lower is better.")
     for column, weighted in zip(st.columns(2), (False, True), strict=True):
@@ -82,7 +82,7 @@ def _cafa(models: dict[str, Judged]) -> None:
             shell.chart(figures.trade_off(curves, weighted=weighted), f"precision-recall-{weighted}")
 
 
-def show(evaluated: Mapping[str, tuple[dict[str, Judged], str]], ontology: Ontology) -> None:
+def show(evaluated: Mapping[str, tuple[dict[str, AspectMeasures], str]], ontology: Ontology) -> None:
     for _, report in evaluated.values():
         if report:
             st.text(report)

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from gofunc.curation.folding import LABELS
 from gofunc.curation.queue import ORDERS, STATES, Filters
+from gofunc.data.ontology import ASPECTS
 from gofunc.formats.columns import gene_list
-from gofunc.ontology import ASPECTS
+from gofunc.ranking.chains import LABELS
 from gofunc.ui import shell
 from gofunc.workspace import jobs
 from gofunc.workspace.review import Review

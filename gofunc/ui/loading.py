@@ -10,8 +10,8 @@ import streamlit as st
 
 from gofunc import example
 from gofunc.common.errors import InputError
+from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.formats.columns import gene_list
-from gofunc.models.releases import SPLIT_CAVEAT
 from gofunc.ui import shell
 from gofunc.workspace import library
 from gofunc.workspace.inputs import SEVERAL, Inputs, Loaded

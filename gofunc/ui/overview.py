@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from gofunc.annotations import Annotations
 from gofunc.common.report import name_lines
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import FEATURE_SETS
+from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation import changes as comparing
-from gofunc.features import FEATURE_SETS
 from gofunc.figures.backtests import changes_by
 from gofunc.formats.sheets import tsv
-from gofunc.ontology import ASPECTS
 from gofunc.ui import shell, state
 from gofunc.workspace.inputs import Loaded
 from gofunc.workspace.organisms import organism_name

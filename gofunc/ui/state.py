@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import streamlit as st
+from cachetools import LRUCache
 
-from gofunc.common.work import Memo
-from gofunc.evaluation.measures import Judged
-from gofunc.models.dataset import Dataset
+from gofunc.data.dataset import Dataset
+from gofunc.evaluation.measures import AspectMeasures
 from gofunc.ui import shell
 from gofunc.workspace import jobs, library, results
 from gofunc.workspace.inputs import Inputs, Loaded
@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 
 @st.cache_resource(max_entries=3, show_spinner=False, hash_funcs={Inputs: repr})
-def _held(inputs: Inputs) -> tuple[Loaded, Memo]:
-    return Loaded(inputs), Memo(keep=40)
+def _held(inputs: Inputs) -> tuple[Loaded, LRUCache]:
+    return Loaded(inputs), LRUCache(40)
 
 
 def loaded(inputs: Inputs) -> Loaded:
@@ -29,12 +29,13 @@ def loaded(inputs: Inputs) -> Loaded:
 def derived(source: Loaded, key: object, compute: Callable[[], T]) -> T:
     """Something that follows from the loaded files, computed once."""
     with st.spinner("Reading the files…"):
-        return _held(source.inputs)[1](key, compute)
+        held = _held(source.inputs)[1]
+        return held[key] if key in held else held.setdefault(key, compute())
 
 
 def dataset(source: Loaded, use: jobs.Use) -> Dataset:
     """Datasets are large, so only the latest few are held."""
-    return derived(source, "datasets", lambda: Memo(keep=3))(use, lambda: use.dataset(source))
+    return derived(source, use, lambda: use.dataset(source))
 
 
 def require_data() -> Loaded:
@@ -55,5 +56,5 @@ def review(run: Run) -> Review:
 
 
 @st.cache_resource(max_entries=8, show_spinner="Opening the run…", hash_funcs={Run: lambda run: str(run.folder)})
-def evaluation(run: Run) -> tuple[dict[str, Judged], str]:
+def evaluation(run: Run) -> tuple[dict[str, AspectMeasures], str]:
     return results.load_evaluation(run)

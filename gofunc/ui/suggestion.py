@@ -8,9 +8,9 @@ import streamlit as st
 from gofunc.common.arrays import Array, row_of
 from gofunc.curation.links import links_for, papers_link
 from gofunc.curation.queue import RETIRED, STATES
+from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.backtest import MAX_TOP, share_confirmed_near
 from gofunc.figures.ancestry import ancestry
-from gofunc.ontology import ASPECTS
 from gofunc.ui import shell
 from gofunc.ui.shell import plain
 from gofunc.workspace.organisms import organism_name

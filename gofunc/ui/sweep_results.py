@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gofunc.annotations import Level
+from gofunc.data.annotations import Level
+from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.sweep import TOTAL, Sweep, best_setting, paper_table
 from gofunc.figures.backtests import confirmed_against_p, removed_against_growth
 from gofunc.formats.sheets import tsv
-from gofunc.ontology import ASPECTS
 from gofunc.ui import controls, shell
 
 

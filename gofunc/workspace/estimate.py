@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from gofunc.common.work import thread_count
-from gofunc.evaluation.protocols import Settings, visible
-from gofunc.models.dataset import Dataset
+from gofunc.data.dataset import Dataset
 from gofunc.models.perturbation import Classifier
+from gofunc.ranking.protocols import Settings, visible
 
 START_UP = 3.0
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from gofunc.annotations import Annotations
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
-from gofunc.features import FeatureFile, Joined, Links, join
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset
+from gofunc.data.features import FeatureFile, Joined, Links, join
+from gofunc.data.ontology import ASPECTS, Ontology
+from gofunc.data.releases import align, check_other_species, split
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.taxa import TaxonRules, read_taxon_rules
-from gofunc.models.dataset import Dataset
-from gofunc.models.releases import align, check_other_species, split
-from gofunc.ontology import ASPECTS, Ontology
 from gofunc.workspace import loading
 
 SINGLE = ("ontology", "older", "newer", "previous", "eco_mapping")

@@ -11,14 +11,14 @@ import numpy as np
 
 from gofunc.common.arrays import column_sizes, row_sizes
 from gofunc.common.work import Progress, portion
-from gofunc.curation.folding import suggestions
-from gofunc.evaluation.backtest import Judge, validate
+from gofunc.data.dataset import Dataset
+from gofunc.evaluation.backtest import LaterRelease, validate
 from gofunc.evaluation.crossval import crossval, fold_truth, place_scores, release_truth, score_release
-from gofunc.evaluation.prediction import DRIVER, predict
-from gofunc.evaluation.protocols import Settings
 from gofunc.evaluation.sweep import Grid, sweep
 from gofunc.formats.scores import read_scores
-from gofunc.models.dataset import Dataset
+from gofunc.ranking.chains import suggestions
+from gofunc.ranking.prediction import DRIVER, predict
+from gofunc.ranking.protocols import Settings
 from gofunc.workspace import results, runs
 from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs, Loaded
@@ -79,7 +79,7 @@ def start_sweep(inputs: Inputs, use: Use, grid: Grid) -> Run:
 
 
 def start_evaluation(inputs: Inputs, use: Use, settings: Settings, folds: int) -> Run:
-    """Judged by the newer release if `use.backtest`, else over folds."""
+    """AspectMeasures by the newer release if `use.backtest`, else over folds."""
     sets = [name for name in use.feature_sets or () if name in settings.scorer.feature_sets]
     facts = [" + ".join(sets), "other species" * bool(use.species and inputs.other_species)]
     facts += [
@@ -140,7 +140,7 @@ def _sweep(run: Run, loaded: Loaded, dataset: Dataset, progress: Progress) -> No
 
 def _evaluate(run: Run, loaded: Loaded, dataset: Dataset, progress: Progress) -> None:
     request, backtest, report = run.request, use_of(run).backtest, ""
-    truth = release_truth(dataset, Judge.of(dataset, loaded.pair[1])) if backtest else fold_truth(dataset)
+    truth = release_truth(dataset, LaterRelease.of(dataset, loaded.pair[1])) if backtest else fold_truth(dataset)
     if "table" in request:
         rows = read_scores(home() / request["table"], loaded.ontology)
         scores, placed = place_scores(*rows, dataset.annotations, loaded.links)

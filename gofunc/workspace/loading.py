@@ -13,9 +13,10 @@ from typing import Any
 
 import pandas as pd
 
-from gofunc.annotations import Annotations
 from gofunc.common.report import Report
-from gofunc.features import FeatureFile, Links
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import FeatureFile, Links
+from gofunc.data.ontology import Ontology
 from gofunc.formats.annotations import read_annotations
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.features import read_features
@@ -23,7 +24,6 @@ from gofunc.formats.links import read_links
 from gofunc.formats.obo import read_ontology
 from gofunc.formats.source import damage_reported
 from gofunc.formats.species import named_taxon
-from gofunc.ontology import Ontology
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
 

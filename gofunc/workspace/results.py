@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import Annotations
 from gofunc.common.arrays import Array
-from gofunc.evaluation.measures import Judged
-from gofunc.evaluation.protocols import Settings
+from gofunc.data.annotations import Annotations
+from gofunc.evaluation.measures import AspectMeasures
 from gofunc.evaluation.sweep import Point
+from gofunc.ranking.protocols import Settings
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle
 from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs
@@ -53,7 +53,7 @@ def load_prediction(
     return release.on_genes(gene.categories.astype(str)), pairs, header["held_back"], baseline
 
 
-def save_evaluation(run: Run, judged: Mapping[str, Judged], report: str) -> None:
+def save_evaluation(run: Run, judged: Mapping[str, AspectMeasures], report: str) -> None:
     parts: dict[str, Part] = {}
     for aspect, one in judged.items():
         terms = pd.DataFrame({"term": one.terms, "bits": one.bits})
@@ -61,13 +61,13 @@ def save_evaluation(run: Run, judged: Mapping[str, Judged], report: str) -> None
     write_bundle(run.folder / RESULT, {"aspects": list(judged), "report": report}, parts)
 
 
-def load_evaluation(run: Run) -> tuple[dict[str, Judged], str]:
+def load_evaluation(run: Run) -> tuple[dict[str, AspectMeasures], str]:
     """Each aspect, and the load report of another tool's table."""
     header, parts = read_bundle(run.folder / RESULT)
 
-    def judged(aspect: str) -> Judged:
+    def judged(aspect: str) -> AspectMeasures:
         terms, levels, labels = (parts[f"{aspect} {name}"] for name in ("terms", "levels", "labels"))
-        return Judged(pd.Index(terms["term"]), levels, labels, terms["bits"].to_numpy())
+        return AspectMeasures(pd.Index(terms["term"]), levels, labels, terms["bits"].to_numpy())
 
     return {aspect: judged(aspect) for aspect in header["aspects"]}, header["report"]
 

@@ -10,12 +10,12 @@ import pandas as pd
 from gofunc.common.arrays import Array, Matrix, row_of
 from gofunc.curation.decisions import Vetting
 from gofunc.curation.evidence import Evidence, drivers_in_words
-from gofunc.curation.folding import LABELS
 from gofunc.curation.queue import STATES, Queue
-from gofunc.curation.rules import wrong_taxon
 from gofunc.evaluation.backtest import MAX_TOP, NOT_JUDGED, counted, counted_rows
-from gofunc.evaluation.prediction import DRIVER, Ranking
-from gofunc.evaluation.protocols import Settings, visible
+from gofunc.ranking.blocks import wrong_taxon
+from gofunc.ranking.chains import LABELS
+from gofunc.ranking.prediction import DRIVER, Ranking
+from gofunc.ranking.protocols import Settings, visible
 from gofunc.workspace import jobs, results
 from gofunc.workspace.inputs import Loaded
 from gofunc.workspace.runs import Run

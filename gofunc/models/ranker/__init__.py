@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from gofunc.common.arrays import Array, Matrix, incidence, lookup, with_data
-from gofunc.common.work import Progress, portion, spread
+from gofunc.common.work import Progress, map_in_threads, portion
+from gofunc.data.dataset import Problem
 from gofunc.models.base import Model, Scorer, setting
-from gofunc.models.dataset import Problem
 from gofunc.models.hierarchy import raise_ancestors
 from gofunc.models.ranker.hiding import Episode, episodes
 from gofunc.models.ranker.learner import balanced_sample, weigh
@@ -76,7 +76,7 @@ class Ranker(Model):
             return weights
 
         tried = episodes(problem.dataset, p, seed)
-        results = spread(learn, tried, portion(progress, 0.4, 1), "learning to restore hidden annotations")
+        results = map_in_threads(learn, tried, portion(progress, 0.4, 1), "learning to restore hidden annotations")
         learnt = [(w, episode.weight) for w, episode in zip(results, tried, strict=True) if w is not None]
         if learnt:
             weights = np.average([w for w, _ in learnt], axis=0, weights=[share for _, share in learnt])

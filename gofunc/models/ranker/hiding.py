@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, uniform
-from gofunc.common.work import Memo
-from gofunc.models.dataset import Dataset
+from gofunc.common.caching import once_per_job
+from gofunc.data.dataset import Dataset
 from gofunc.models.ranker.views import Tokens, View, whole
 
 MOST_GENES = 4000
@@ -48,6 +48,7 @@ def _hidden(dataset: Dataset, p: float, seed: int) -> list[tuple[Array, float]]:
     return masks
 
 
+@once_per_job(latest=2)
 def episodes(dataset: Dataset, p: float, seed: int) -> list[Episode]:
     """Shared by the aspects of one run."""
 
@@ -66,4 +67,4 @@ def episodes(dataset: Dataset, p: float, seed: int) -> list[Episode]:
             )
         return [episode for episode in found if len(episode.view.genes)]
 
-    return dataset.memo("episodes", lambda: Memo(keep=2))((p, seed), build)
+    return build()

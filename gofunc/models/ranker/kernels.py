@@ -4,14 +4,14 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, tidy
-from gofunc.common.work import spread
+from gofunc.common.arrays import Array, Matrix, as_csr
+from gofunc.common.work import map_in_threads
 
 Parts = tuple[Array, Array, Array]
 
 
 def _parts(matrix: Matrix) -> Parts:
-    matrix = tidy(matrix)
+    matrix = as_csr(matrix)
     return matrix.indptr, matrix.indices, matrix.data.astype(np.float32, copy=False)
 
 
@@ -57,9 +57,11 @@ def nearest(ours: Matrix, theirs: Matrix, genes: Array, k: int, *, same: bool) -
     def search(part: Array) -> tuple[Array, Array]:
         return _nearest(genes[part], tokens, holders, own[part], theirs.shape[0], k)
 
-    best, values = map(np.concatenate, zip(*spread(search, np.array_split(np.arange(len(genes)), 16)), strict=True))
+    best, values = map(
+        np.concatenate, zip(*map_in_threads(search, np.array_split(np.arange(len(genes)), 16)), strict=True)
+    )
     starts = np.arange(len(genes) + 1) * k
-    return tidy(sparse.csr_array((values.ravel(), best.ravel(), starts), shape=(len(genes), theirs.shape[0])))
+    return as_csr(sparse.csr_array((values.ravel(), best.ravel(), starts), shape=(len(genes), theirs.shape[0])))
 
 
 @njit(cache=True, nogil=True)
@@ -119,7 +121,7 @@ def tally(
     says = _parts(sparse.vstack([said for _, said in sources], format="csr"))
     source = np.repeat(np.arange(len(sources), dtype=np.int32), [said.shape[0] for _, said in sources])
     arguments = links, says, source, trust.astype(np.float32), _parts(known), prior.astype(np.float32), k
-    done = spread(lambda rows: _tally(rows, *arguments), np.array_split(np.arange(known.shape[0]), 8))
+    done = map_in_threads(lambda rows: _tally(rows, *arguments), np.array_split(np.arange(known.shape[0]), 8))
     rows, terms, found = map(np.concatenate, zip(*done, strict=True))
     return rows, terms, found
 

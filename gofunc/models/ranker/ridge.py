@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from gofunc.common.arrays import Array, Matrix, chunks, row_sizes, tidy, uniform
+from gofunc.common.arrays import Array, Matrix, as_csr, chunks, row_sizes, uniform
+from gofunc.common.caching import once_per_object
 from gofunc.models.ranker.views import View, unit_rows
 from gofunc.models.solver import product
 
@@ -19,10 +20,10 @@ def _kernel(view: View, rows: Array, columns: Array) -> Array:
     if (domains := view.tokens.get("domains")) is not None:  # having none says something too
         parts += [unit_rows(domains), sparse.csr_array(np.float32(0.5) * (row_sizes(domains) == 0)[:, None])]
     if (hits := view.links.get("blast")) is not None:
-        profile = tidy(hits.maximum(hits.T) + sparse.eye_array(hits.shape[0], dtype=np.float32))
-        parts.append(tidy(profile * (profile.power(2).sum(axis=1) ** -0.5 * np.float32(0.8))[:, None]))
+        profile = as_csr(hits.maximum(hits.T) + sparse.eye_array(hits.shape[0], dtype=np.float32))
+        parts.append(as_csr(profile * (profile.power(2).sum(axis=1) ** -0.5 * np.float32(0.8))[:, None]))
     if parts:
-        vectors = tidy(sparse.hstack(parts, "csr"))
+        vectors = as_csr(sparse.hstack(parts, "csr"))
         kernel += (vectors[rows] @ vectors[columns].T).toarray()
     if (properties := view.dataset.features.get("properties")) is not None:
         scaled = properties.standardised()
@@ -33,6 +34,7 @@ def _kernel(view: View, rows: Array, columns: Array) -> Array:
     return kernel
 
 
+@once_per_object
 def influence(view: View) -> tuple[Array, Array]:
     """The training genes, and training gene × view's gene: how much each one's terms count for each."""
     annotated = np.flatnonzero(row_sizes(view.unfolded))
@@ -45,9 +47,9 @@ def influence(view: View) -> tuple[Array, Array]:
 
 def predictions(train: Array, weights: Array, labels: Matrix, annotated: Array) -> Matrix:
     """View's gene × term, given that the gene has some term in the aspect. Small values are dropped."""
-    by_term, parts = tidy(labels[train].T), []
+    by_term, parts = as_csr(labels[train].T), []
     for part in chunks(weights.shape[1], 512):
         some = np.maximum(annotated[train] @ weights[:, part], 0.1)
         values = np.minimum(product(by_term, weights[:, part]) / some, 1).T
         parts.append(sparse.csr_array(values * (values >= 0.01)))
-    return tidy(sparse.vstack(parts, "csr"))
+    return as_csr(sparse.vstack(parts, "csr"))

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, column_sizes, entry_rows, incidence, row_sizes, tidy, with_data
-from gofunc.features import items_of
-from gofunc.models.dataset import Problem
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, incidence, row_sizes, with_data
+from gofunc.common.caching import once_per_object
+from gofunc.data.dataset import Problem
+from gofunc.data.features import items_of
+from gofunc.data.ontology import Ontology
 from gofunc.models.ranker import ridge
 from gofunc.models.ranker.kernels import overlap, tally
 from gofunc.models.ranker.species import other_species
@@ -49,7 +51,7 @@ def _vote(kind: str, name: str, likeness: Matrix, labels: Matrix, may_vote: Arra
 
 def _rule(kind: str, view: View, tokens: Matrix, labels: Matrix, annotated: Array, share: Array) -> _Source:
     """Of the genes with a token, the share that has the term, where that is well above the term's own share."""
-    together = tidy(tokens.T.astype(np.float32) @ labels)
+    together = as_csr(tokens.T.astype(np.float32) @ labels)
     chance = together.data / (column_sizes(tokens[annotated])[entry_rows(together)] + 1.5)
     telling = with_data(together, chance * (chance > np.maximum(0.03, 1.5 * share[together.indices])))
     return _Source("own" if kind == "terms" else kind, "rule", tokens[view.genes], telling, (0, 0.8))
@@ -65,10 +67,10 @@ def _from_species(view: View, terms: Array, labels: Matrix) -> list[_Source]:
         sources.append(_vote("species", f"{name} by experiment", links[view.genes], tested, everyone, 0.7))
     if close := [links for name, links in species.links.items() if name != "domain"]:
         # How often each term that a counterpart has also holds here.
-        linked = tidy(sum(close[1:], close[0]) > 0.6)
-        offered = tidy((linked * (row_sizes(view.unfolded) > 0)[:, None]) @ theirs)
-        rate = (column_sizes(tidy(offered.multiply(labels))) + 0.1) / (column_sizes(offered) + 2)
-        carried = with_data(tidy(theirs), rate[tidy(theirs).indices].astype(np.float32))
+        linked = as_csr(sum(close[1:], close[0]) > 0.6)
+        offered = as_csr((linked * (row_sizes(view.unfolded) > 0)[:, None]) @ theirs)
+        rate = (column_sizes(as_csr(offered.multiply(labels))) + 0.1) / (column_sizes(offered) + 2)
+        carried = with_data(as_csr(theirs), rate[as_csr(theirs).indices].astype(np.float32))
         sources.append(_vote("species", "carried over", linked[view.genes].astype(np.float32), carried, everyone, 1))
     return sources
 
@@ -84,7 +86,7 @@ def _sources(view: View, problem: Problem, labels: Matrix, annotated: Array, sha
         sources.append(_vote("terms", "curated", view.neighbours["overall"], view.curated[:, terms], curated, 0.5))
     sources += [_rule(kind, view, tokens, labels, annotated, share) for kind, tokens in view.tokens.items()]
     if view.dataset.held_out is not None:
-        train, weights = view.memo("ridge", lambda: ridge.influence(view))
+        train, weights = ridge.influence(view)
         itself = sparse.eye_array(len(view.genes), format="csr")
         sources.append(
             _Source("domains", "ridge", itself, ridge.predictions(train, weights, labels, annotated), (0, 4))
@@ -92,18 +94,25 @@ def _sources(view: View, problem: Problem, labels: Matrix, annotated: Array, sha
     return sources + _from_species(view, terms, labels)
 
 
+@once_per_object
+def _words(ontology: Ontology) -> Matrix:
+    return unit_rows(items_of(ontology.terms["name"].str.lower(), r"(\w{2,7})\w*").matrix).power(2)
+
+
+@once_per_object
+def _own_words(view: View) -> Matrix:
+    return as_csr(view.source.release.direct(view.shown)[view.genes] @ _words(view.dataset.ontology))
+
+
 def _name_overlap(view: View, rows: Array, terms: Array) -> Array:
     """How much of a term's name, by rare word stems, is in the names of the gene's own terms."""
-    names = view.dataset.ontology.terms["name"]
-    words = view.dataset.memo("words", lambda: unit_rows(items_of(names.str.lower(), r"(\w{2,7})\w*").matrix).power(2))
-    own = view.memo("words", lambda: tidy(view.source.release.direct(view.shown)[view.genes] @ words))
-    return overlap(own, words, rows, terms)
+    return overlap(_own_words(view), _words(view.dataset.ontology), rows, terms)
 
 
 def candidates(view: View, problem: Problem, each: int) -> Candidates:
     """The most promising novel terms of each of the view's genes."""
-    known, wanted = tidy(view.unfolded[:, problem.terms]), np.flatnonzero(problem.wanted)
-    labels, annotated = tidy(known[:, wanted]).astype(np.float32), row_sizes(known) > 0
+    known, wanted = as_csr(view.unfolded[:, problem.terms]), np.flatnonzero(problem.wanted)
+    labels, annotated = as_csr(known[:, wanted]).astype(np.float32), row_sizes(known) > 0
     carriers = column_sizes(labels)
     share = carriers / max(annotated.sum(), 1)
     sources = _sources(view, problem, labels, annotated, share)

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gofunc.annotations import Annotations
-from gofunc.common.arrays import Matrix, entry_rows, incidence, row_sizes, tidy, with_data
-from gofunc.features import ORTHOLOGS, cited_domains, items_of
-from gofunc.models.dataset import Dataset
+from gofunc.common.arrays import Matrix, as_csr, entry_rows, incidence, row_sizes, with_data
+from gofunc.common.caching import once_per_object
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset
+from gofunc.data.features import ORTHOLOGS, cited_domains, items_of
 from gofunc.models.ranker.kernels import nearest
 from gofunc.models.ranker.views import COMMONEST_OTHERWISE, HALF_BITS, unit_rows
 
@@ -21,7 +22,7 @@ _COPY_SUFFIX = r"(?<=\d)[a-z]$|\.\d+$|(?<=[a-z]{3})[ab]$"
 
 def _same_text(ours: pd.Series, theirs: pd.Series) -> Matrix:
     both = items_of(pd.concat([ours, theirs]), r".+").matrix
-    return tidy(both[: len(ours)] @ both[len(ours) :].T).astype(np.float32)
+    return as_csr(both[: len(ours)] @ both[len(ours) :].T).astype(np.float32)
 
 
 def _orthologs(dataset: Dataset, other: Annotations) -> Matrix:
@@ -30,7 +31,7 @@ def _orthologs(dataset: Dataset, other: Annotations) -> Matrix:
     if (listed := dataset.features.get(ORTHOLOGS)) is not None:
         by_symbol = listed.matrix @ _same_text(listed.columns.to_series().str.lower(), theirs)
         found = found.maximum((by_symbol + dataset.hits_in(other, ORTHOLOGS)).astype(bool).astype(np.float32))
-    return tidy(found)
+    return as_csr(found)
 
 
 def _hits(dataset: Dataset, other: Annotations) -> Matrix:
@@ -49,7 +50,7 @@ def _domains(dataset: Dataset, other: Annotations) -> Matrix:
     )
     both, count = unit_rows(sparse.vstack([placed, theirs.matrix], "csr"), 3 * COMMONEST_OTHERWISE), len(dataset.ids)
     curated = (row_sizes(other.at("curated")) > 0)[:, None]
-    return nearest(both[:count], tidy(both[count:] * curated), np.arange(count), 15, same=False)
+    return nearest(both[:count], as_csr(both[count:] * curated), np.arange(count), 15, same=False)
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,14 @@ class Species:
     by_experiment: Matrix
 
 
+@once_per_object
 def other_species(dataset: Dataset) -> Species | None:
     def build() -> Species:
         kinds = zip(LINKS, (_orthologs, _hits, _domains), strict=True)
-        links = {name: tidy(sparse.hstack([link(dataset, o) for o in dataset.others], "csr")) for name, link in kinds}
+        links = {name: as_csr(sparse.hstack([link(dataset, o) for o in dataset.others], "csr")) for name, link in kinds}
         return Species(
             {name: matrix for name, matrix in links.items() if matrix.nnz},
-            *(tidy(sparse.vstack([o.at(level) for o in dataset.others], "csr")) for level in ("any", "experiment")),
+            *(as_csr(sparse.vstack([o.at(level) for o in dataset.others], "csr")) for level in ("any", "experiment")),
         )
 
-    return dataset.memo("other species", build) if dataset.others else None
+    return build() if dataset.others else None

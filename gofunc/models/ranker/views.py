@@ -1,16 +1,16 @@
 """Ways in which genes resemble each other, as seen from all of a release or from part of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from gofunc.annotations import Annotations
-from gofunc.common.arrays import Array, Matrix, column_sizes, entry_rows, incidence, ratio, row_sizes, tidy, with_data
-from gofunc.common.work import Memo, lazy
-from gofunc.features import FeatureSet, items_of
-from gofunc.models.dataset import Dataset
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, incidence, ratio, row_sizes, with_data
+from gofunc.common.caching import once_per_job, once_per_object
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset
+from gofunc.data.features import FeatureSet, items_of
 from gofunc.models.ranker.kernels import nearest
 
 SIGNALS = {
@@ -35,7 +35,7 @@ HALF_BITS = 150
 
 def unit_rows(tokens: Matrix, commonest: int | None = None) -> Matrix:
     """Rows weighted by inverse frequency and scaled to length 1, then without the commonest tokens."""
-    tokens = tidy(tokens).astype(bool)
+    tokens = as_csr(tokens).astype(bool)
     holders = column_sizes(tokens)
     idf = np.log((np.count_nonzero(row_sizes(tokens)) + 1) / np.maximum(holders, 1))[tokens.indices]
     lengths = np.sqrt(np.bincount(entry_rows(tokens), idf**2, tokens.shape[0]))
@@ -49,15 +49,18 @@ class Tokens:
 
     release: Annotations
 
-    @lazy
+    @property
+    @once_per_object
     def cited(self) -> FeatureSet:
         return items_of(self.release.rows["with_from"].cat.remove_unused_categories(), r"[^|,\s]+")
 
-    @lazy
+    @property
+    @once_per_object
     def papers(self) -> FeatureSet:
         return items_of(self.release.rows["reference"].cat.remove_unused_categories(), r"PMID:\d+")
 
-    @lazy
+    @property
+    @once_per_object
     def names(self) -> FeatureSet:
         """Words of the name, the symbol, and the symbol's leading letters, which often name a family."""
         symbol = self.release.genes["symbol"].str.lower()
@@ -65,7 +68,8 @@ class Tokens:
         text = self.release.genes["name"].str.lower() + " " + stem + (" symbol:" + symbol).where(symbol != "", "")
         return items_of(text, r"symbol:.*|[\w:]+")
 
-    @lazy
+    @property
+    @once_per_object
     def cited_genes(self) -> Matrix:
         """Cited entry × the gene of this release that it is, if any."""
         gene = self.release.ids.get_indexer(self.cited.columns.str.replace(r"^[^:]*:", "", regex=True))
@@ -81,17 +85,19 @@ class View:
     shown: Array
     """A mask of the release's positive rows."""
     genes: Array
-    memo: Memo = field(default_factory=Memo)
 
-    @lazy
+    @property
+    @once_per_object
     def unfolded(self) -> Matrix:
         return self.source.release.unfold(self.shown)
 
-    @lazy
+    @property
+    @once_per_object
     def curated(self) -> Matrix:
         return self.source.release.unfold(self.shown & self.source.release.counts_as("curated"))
 
-    @lazy
+    @property
+    @once_per_object
     def tokens(self) -> Mapping[str, Matrix]:
         """Gene × token, for each kind of token. Held-out genes have nothing but their features."""
         release, found = self.source.release, {}
@@ -100,31 +106,34 @@ class View:
             owner = incidence(release.rows["gene"].to_numpy()[rows], rows, (len(release.ids), len(release)))
             found = {"terms": self.unfolded, "names": self.source.names.matrix}
             found |= {
-                "cited": tidy(owner @ self.source.cited.matrix),
-                "papers": tidy(owner @ self.source.papers.matrix),
+                "cited": as_csr(owner @ self.source.cited.matrix),
+                "papers": as_csr(owner @ self.source.papers.matrix),
             }
         if sets := [self.dataset.features[name] for name in ("interpro", "structure") if name in self.dataset.features]:
-            found["domains"] = tidy(sparse.hstack([one.matrix for one in sets], format="csr")).astype(bool)
+            found["domains"] = as_csr(sparse.hstack([one.matrix for one in sets], format="csr")).astype(bool)
         return found
 
-    @lazy
+    @property
+    @once_per_object
     def vectors(self) -> Mapping[str, Matrix]:
         return {name: unit_rows(m, COMMONEST.get(name, COMMONEST_OTHERWISE)) for name, m in self.tokens.items()}
 
-    @lazy
+    @property
+    @once_per_object
     def links(self) -> Mapping[str, Matrix]:
         """Gene × gene strengths that are stated rather than searched for."""
         hits = self.dataset.hits_in(self.dataset.annotations)
         found = {"blast": with_data(hits, hits.data / (hits.data + HALF_BITS))} if hits.nnz else {}
         if "cited" in self.tokens:
-            named = tidy(self.tokens["cited"] @ self.source.cited_genes)
-            pairs = tidy(named + named.T)
+            named = as_csr(self.tokens["cited"] @ self.source.cited_genes)
+            pairs = as_csr(named + named.T)
             pairs = with_data(pairs, pairs.indices != entry_rows(pairs))
             damping = np.maximum(row_sizes(pairs), 1).astype(np.float32) ** -0.25  # a hub says little of each partner
             found["partners"] = with_data(pairs, damping[pairs.indices] * damping[entry_rows(pairs)])
         return found
 
-    @lazy
+    @property
+    @once_per_object
     def neighbours(self) -> Mapping[str, Matrix]:
         """Our genes × annotated genes, by each kind of likeness and by all kinds together."""
         vectors = dict(self.vectors)
@@ -132,14 +141,13 @@ class View:
             shares = {name: (1.5 if name == "terms" else 1) / (len(vectors) + 0.5) for name in vectors}
             vectors["overall"] = sparse.hstack([v * np.float32(shares[n] ** 0.5) for n, v in vectors.items()], "csr")
         annotated = (row_sizes(self.unfolded) > 0)[:, None]
-        found = {n: nearest(v, tidy(v * annotated), self.genes, NEIGHBOURS, same=True) for n, v in vectors.items()}
+        found = {n: nearest(v, as_csr(v * annotated), self.genes, NEIGHBOURS, same=True) for n, v in vectors.items()}
         return found | {name: matrix[self.genes] for name, matrix in self.links.items()}
 
 
+@once_per_job()
 def whole(dataset: Dataset) -> View:
     """The view with nothing hidden, of every gene that may be scored."""
     release = dataset.annotations
     genes = np.arange(len(release.ids)) if dataset.held_out is None else dataset.held_out
-    return dataset.memo(
-        "whole view", lambda: View(dataset, Tokens(release), ~release.rows["negated"].to_numpy(), genes)
-    )
+    return View(dataset, Tokens(release), ~release.rows["negated"].to_numpy(), genes)

@@ -1,6 +1,7 @@
 """A run's settings, and what each protocol lets a model see and offer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gofunc.common.arrays import Array, Matrix, column_sizes, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_sizes
+from gofunc.common.caching import job_cache
 from gofunc.common.errors import InputError
+from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.ontology import ASPECTS
 from gofunc.models.base import Model
-from gofunc.models.dataset import Dataset, Problem
 from gofunc.models.registry import DEFAULT_MODEL, make_model
-from gofunc.ontology import ASPECTS
 
 PROTOCOLS = {
     "strict": "Strict: only new, specific terms, and one for each gene",
@@ -71,11 +73,13 @@ class Settings:
         return asdict(self) | {"aspects": list(self.aspects), "options": asdict(self.scorer)}
 
 
-def reproducibly() -> threadpool_limits:
+@contextmanager
+def reproducibly() -> Iterator[None]:
     """One thread for each BLAS call, so that sums never depend on the cores. We spread the work ourselves."""
     import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be limited)
 
-    return threadpool_limits(1)
+    with threadpool_limits(1), job_cache():
+        yield
 
 
 def visible(dataset: Dataset, settings: Settings) -> Dataset:
@@ -103,11 +107,10 @@ def offer(dataset: Dataset, settings: Settings, aspect: str, genes: Array | None
         targets = np.ones(len(seen.ids), bool) if settings.strict else annotated
         cap = max(SMALLEST_CAP, settings.max_share * annotated.sum())
         wanted = carriers <= cap if settings.strict else carriers >= PAPER_MIN_GENES
-        only = tidy(counted[dataset.ids.get_indexer(seen.ids)][:, problem.terms]) if settings.upgrade else None
+        only = as_csr(counted[dataset.ids.get_indexer(seen.ids)][:, problem.terms]) if settings.upgrade else None
         chosen = np.flatnonzero(targets if genes is None else targets & genes)
         # Genes with the same terms sit together, so that a block of them is scored once.
         chosen = chosen[np.argsort((problem.known @ np.sqrt(np.arange(problem.width) + 2.0))[chosen], kind="stable")]
         return Offer(replace(problem, targets=chosen, wanted=wanted, best_only=only is None), only)
 
-    facts = aspect, settings.scorer.min_genes, settings.protocol, settings.max_share, settings.upgrade
-    return dataset.memo(("offer", *facts, None if genes is None else genes.tobytes()), build)
+    return build()

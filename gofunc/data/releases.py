@@ -5,9 +5,9 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import Annotations
 from gofunc.common.errors import InputError
-from gofunc.features import Links, match_ids
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import Links, match_ids
 
 MIN_OVERLAP = 0.05
 SAME_RELEASE = timedelta(days=31)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from gofunc.annotations import Annotations
 from gofunc.common.arrays import Array, lookup, row_sizes
-from gofunc.curation.checks import catalytic
+from gofunc.data.annotations import Annotations
+from gofunc.ranking.blocks import catalytic
 
 NEARLY = 0.9
 """A narrower term stands for a chain if it has this share of the chain's best score."""

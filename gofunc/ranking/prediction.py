@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import Annotations
-from gofunc.common.arrays import Array, entry_rows, lookup, tidy
+from gofunc.common.arrays import Array, as_csr, entry_rows, lookup
 from gofunc.common.errors import InputError
-from gofunc.common.work import Progress, portion, silent, spread
-from gofunc.curation.rules import BLOCKS, Block, blocked_terms
-from gofunc.evaluation.protocols import Settings, offer, reproducibly, visible
-from gofunc.evaluation.shortlist import Shortlist
+from gofunc.common.work import Progress, map_in_threads, portion, silent
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.ontology import ASPECTS
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
-from gofunc.models.dataset import Dataset, Problem
-from gofunc.ontology import ASPECTS
+from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms
+from gofunc.ranking.protocols import Settings, offer, reproducibly, visible
+from gofunc.ranking.shortlist import Shortlist
 
 DEPTH = 50_000
 """Rows of each aspect that a ranking keeps complete. Below them it keeps the best of each gene and term."""
@@ -104,7 +104,7 @@ def rank_aspect(
     offered = offer(dataset, settings, aspect, None if genes is None else genes[position])
     problem = offered.problem
     term_blocks = blocked_terms(dataset.ontology, taxon_rules, release.taxon)[problem.terms]
-    negated = tidy(release.ruled_out[position][:, problem.terms])
+    negated = as_csr(release.ruled_out[position][:, problem.terms])
     scorer = fit(problem, settings, portion(progress, 0, 0.7))
 
     def candidates(rows: Array) -> tuple[Array, Array, list[tuple[Block, Array]]]:
@@ -122,7 +122,9 @@ def rank_aspect(
 
     shortlist = Shortlist(problem.known.shape, overall=depth, each=EACH if genes is None else 1, seed=settings.seed)
     blocked = []
-    for rows, scores, held in spread(candidates, blocks_of(problem), portion(progress, 0.7, 1), "scoring genes"):
+    for rows, scores, held in map_in_threads(
+        candidates, blocks_of(problem), portion(progress, 0.7, 1), "scoring genes"
+    ):
         shortlist.add(rows, scores)
         blocked += held
     gene, column, score = shortlist.best_first()

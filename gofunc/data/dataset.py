@@ -2,19 +2,27 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gofunc.annotations import Annotations
-from gofunc.common.arrays import Array, Matrix, column_sizes, incidence, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, incidence, row_sizes
+from gofunc.common.caching import once_per_job, once_per_object
 from gofunc.common.errors import InputError
-from gofunc.common.work import Memo
-from gofunc.features import FEATURE_SETS, ORTHOLOGS, FeatureFile, FeatureSet, Links, cited_domains, feature_set, join
-from gofunc.models.releases import align, check_other_species
-from gofunc.ontology import Ontology
+from gofunc.data.annotations import Annotations
+from gofunc.data.features import (
+    FEATURE_SETS,
+    ORTHOLOGS,
+    FeatureFile,
+    FeatureSet,
+    Links,
+    cited_domains,
+    feature_set,
+    join,
+)
+from gofunc.data.ontology import Ontology
+from gofunc.data.releases import align, check_other_species
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +41,6 @@ class Dataset:
     """Proteins that only the feature files name."""
     held_out: Array | None = None
     """In cross-validation, the genes to score. Nothing of their rows is left in `annotations`."""
-    memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
     @classmethod
     def of(
@@ -86,22 +93,26 @@ class Dataset:
     def ids(self) -> pd.Index:
         return self.annotations.ids
 
-    @cached_property
+    @property
+    @once_per_object
     def listed(self) -> Array:
         """A mask of the genes that the release itself names."""
         return self.unlisted.get_indexer(self.ids) < 0
 
-    @cached_property
+    @property
+    @once_per_object
     def cited_domains(self) -> FeatureSet:
         return cited_domains(self.annotations)
 
-    @cached_property
+    @property
+    @once_per_object
     def sets(self) -> Mapping[str, FeatureSet]:
         """The feature sets that were chosen."""
         chosen = {name: found for name, found in self.features.items() if name in FEATURE_SETS}
         return chosen | ({"interpro": self.cited_domains} if self.use_cited_domains else {})
 
-    @cached_property
+    @property
+    @once_per_object
     def curated(self) -> "Dataset":
         """What is left had no file held an IEA row: genes that have only those are gone as well."""
 
@@ -113,7 +124,7 @@ class Dataset:
         return replace(
             self,
             annotations=release,
-            features={name: FeatureSet(tidy(s.matrix[kept]), s.columns) for name, s in self.features.items()},
+            features={name: FeatureSet(as_csr(s.matrix[kept]), s.columns) for name, s in self.features.items()},
             previous=None if self.previous is None else strip(self.previous).on_genes(release.ids),
             others=tuple(map(strip, self.others)),
         )
@@ -131,16 +142,17 @@ class Dataset:
             return sparse.csr_array((len(self.ids), len(release.ids)), dtype=np.float32)
         subject = release.ids.get_indexer(hits.columns)
         found = np.flatnonzero(subject >= 0)
-        return tidy(hits.matrix @ incidence(found, subject[found], (len(subject), len(release.ids))))
+        return as_csr(hits.matrix @ incidence(found, subject[found], (len(subject), len(release.ids))))
 
+    @once_per_job()
     def problem(self, aspect: str, min_genes: int) -> "Problem":
         def build() -> Problem:
             unfolded, go = self.annotations.unfolded, self.ontology
             terms = np.flatnonzero((go.aspect == aspect) & ~go.is_root & (column_sizes(unfolded) >= min_genes))
             targets = np.arange(len(self.ids)) if self.held_out is None else self.held_out
-            return Problem(self, aspect, terms, tidy(unfolded[:, terms]), targets, np.ones(len(terms), bool))
+            return Problem(self, aspect, terms, as_csr(unfolded[:, terms]), targets, np.ones(len(terms), bool))
 
-        return self.memo(("problem", aspect, min_genes), build)
+        return build()
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,22 +175,26 @@ class Problem:
         return len(self.terms)
 
     def _among_terms(self, graph: Matrix) -> Matrix:
-        return tidy(graph[self.terms][:, self.terms].astype(bool))
+        return as_csr(graph[self.terms][:, self.terms].astype(bool))
 
-    @cached_property
+    @property
+    @once_per_object
     def closure(self) -> Matrix:
         return self._among_terms(self.dataset.ontology.closure)
 
-    @cached_property
+    @property
+    @once_per_object
     def parents(self) -> Matrix:
         return self._among_terms(self.dataset.ontology.parents)
 
-    @cached_property
+    @property
+    @once_per_object
     def lineage(self) -> Matrix:
         """Term × itself, its ancestors and its descendants."""
-        return tidy(self.closure + self.closure.T)
+        return as_csr(self.closure + self.closure.T)
 
-    @cached_property
+    @property
+    @once_per_object
     def annotated(self) -> Array:
         """The genes that have a term here: those that a model learns from."""
         return np.flatnonzero(row_sizes(self.known))
@@ -190,14 +206,15 @@ class Problem:
             carried = data.hits_in(data.annotations).astype(bool) @ self.known
             for other in data.others:
                 carried = carried + data.hits_in(other).astype(bool) @ other.unfolded[:, self.terms]
-            return tidy(carried)
+            return as_csr(carried)
         if name == "properties":  # above the mean
-            return tidy(data.sets[name].standardised() > 0)
-        return tidy(data.sets[name].matrix.astype(bool))
+            return as_csr(data.sets[name].standardised() > 0)
+        return as_csr(data.sets[name].matrix.astype(bool))
 
-    @cached_property
+    @property
+    @once_per_object
     def further_columns(self) -> Matrix:
         """The chosen feature sets side by side, less features that fewer than two genes have."""
         columns = [self.binary(name) for name in self.dataset.sets]
-        matrix = tidy(sparse.hstack([self.known[:, :0], *columns], format="csr"))
-        return tidy(matrix[:, column_sizes(matrix) >= 2])
+        matrix = as_csr(sparse.hstack([self.known[:, :0], *columns], format="csr"))
+        return as_csr(matrix[:, column_sizes(matrix) >= 2])

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, chunks, incidence, per_value, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, chunks, incidence, per_value, row_sizes
+from gofunc.common.caching import once_per_object
 from gofunc.common.report import Report
-from gofunc.ontology import Ontology
+from gofunc.data.ontology import Ontology
 
 EXPERIMENTAL = frozenset(["EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"])
 EVIDENCE_GROUPS = {
@@ -56,12 +56,14 @@ class Annotations:
     def ids(self) -> pd.Index:
         return self.genes.index
 
-    @cached_property
+    @property
+    @once_per_object
     def symbols(self) -> pd.Series:
         """Each gene's symbol, or its id where it has none."""
         return self.genes["symbol"].where(self.genes["symbol"] != "", self.ids.to_series())
 
-    @cached_property
+    @property
+    @once_per_object
     def date(self) -> date | None:
         """The date of the latest row that is not in the future."""
         days = self.rows["date"].to_numpy()
@@ -72,12 +74,14 @@ class Annotations:
         values = self.genes[column]
         return next(iter(values[values != ""].mode()), "")
 
-    @cached_property
+    @property
+    @once_per_object
     def taxon(self) -> str:
         """The commonest taxon of the genes, or an empty string."""
         return self._commonest("taxon")
 
-    @cached_property
+    @property
+    @once_per_object
     def db(self) -> str:
         return self._commonest("db")
 
@@ -96,9 +100,10 @@ class Annotations:
 
     def unfold(self, mask: Array) -> Matrix:
         """Gene × term over the chosen positive rows, with every ancestor of each term."""
-        return tidy(self.direct(mask & ~self.rows["negated"].to_numpy()) @ self.ontology.closure)
+        return as_csr(self.direct(mask & ~self.rows["negated"].to_numpy()) @ self.ontology.closure)
 
-    @cached_property
+    @property
+    @once_per_object
     def unfolded(self) -> Matrix:
         return self.unfold(self.counts_as("any"))
 
@@ -106,16 +111,17 @@ class Annotations:
         """The unfolded matrix of the rows that reach an evidence level."""
         return self.unfolded if level == "any" else self.unfold(self.counts_as(level))
 
-    @cached_property
+    @property
+    @once_per_object
     def ruled_out(self) -> Matrix:
         """Gene × term for each NOT row, with every descendant of its term."""
-        return tidy(self.direct(self.rows["negated"].to_numpy()) @ self.ontology.below)
+        return as_csr(self.direct(self.rows["negated"].to_numpy()) @ self.ontology.below)
 
     def refines(self, genes: Array, terms: Array) -> Array:
         """Whether each pair lies at or under a term that the gene is stated to have, other than a root."""
         stated = self.direct(~self.rows["negated"].to_numpy() & ~self.ontology.is_root[self.rows["term"]])
         found = [
-            row_sizes(tidy(self.ontology.closure[terms[part]].multiply(stated[genes[part]]))) > 0
+            row_sizes(as_csr(self.ontology.closure[terms[part]].multiply(stated[genes[part]]))) > 0
             for part in chunks(len(genes), 200_000)
         ]
         return np.concatenate([np.zeros(0, bool), *found])

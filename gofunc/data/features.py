@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from gofunc.annotations import GENE_COLUMNS, Annotations
-from gofunc.common.arrays import Array, Matrix, incidence, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, incidence, row_sizes
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
+from gofunc.data.annotations import GENE_COLUMNS, Annotations
 
 FEATURE_SETS = {
     "interpro": "InterPro domains",
@@ -175,7 +175,7 @@ def feature_set(tables: Sequence[pd.DataFrame], genes: pd.Index) -> FeatureSet:
     best = table["value"].groupby([table["gene"].to_numpy(), codes]).max()
     rows, positions = best.index.get_level_values(0), best.index.get_level_values(1)
     matrix = incidence(rows, positions, (len(genes), len(columns)), best.to_numpy(np.float32))
-    return FeatureSet(tidy(matrix), pd.Index(columns, dtype=str))
+    return FeatureSet(as_csr(matrix), pd.Index(columns, dtype=str))
 
 
 def items_of(cells: pd.Series, pattern: str) -> FeatureSet:
@@ -192,4 +192,4 @@ def cited_domains(release: Annotations) -> FeatureSet:
     rows = release.rows[(release.rows["evidence"] == "IEA") & ~release.rows["negated"]]
     cited = items_of(rows["with_from"].cat.remove_unused_categories(), r"IPR\d{6}")
     owner = incidence(rows["gene"], np.arange(len(rows)), (len(release.genes), len(rows)))
-    return FeatureSet(tidy(owner @ cited.matrix).astype(np.float32), cited.columns)
+    return FeatureSet(as_csr(owner @ cited.matrix).astype(np.float32), cited.columns)

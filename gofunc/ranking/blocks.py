@@ -6,10 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from gofunc.common.arrays import Array
+from gofunc.data.ontology import Ontology
 from gofunc.formats.taxa import TaxonRules
-from gofunc.ontology import Ontology
 
 BARE_BINDING = ("GO:0005488", "GO:0005515")
+CATALYTIC = "GO:0003824"
 DO_NOT_ANNOTATE = ("gocheck_do_not_annotate", "gocheck_do_not_manually_annotate", "gocheck_obsoletion_candidate")
 
 
@@ -27,6 +28,10 @@ BLOCKS = {
     Block.TAXON: "Not found in this taxon",
     Block.NOT: "Contradicts a NOT annotation",
 }
+
+
+def catalytic(ontology: Ontology) -> Array:
+    return ontology.under(ontology.positions([CATALYTIC]))
 
 
 def wrong_taxon(ontology: Ontology, rules: TaxonRules, taxon: str) -> Array | None:

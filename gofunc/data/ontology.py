@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, row_of, row_sizes, tidy
+from gofunc.common.arrays import Array, Matrix, as_csr, row_of, row_sizes
+from gofunc.common.caching import once_per_object
 
 ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
 IS_A, PART_OF = 1, 2
@@ -49,24 +49,29 @@ class Ontology:
     def ids(self) -> pd.Index:
         return self.terms.index
 
-    @cached_property
+    @property
+    @once_per_object
     def aspect(self) -> Array:
         return self.terms["aspect"].to_numpy(str)
 
-    @cached_property
+    @property
+    @once_per_object
     def below(self) -> Matrix:
         """Term × descendant, each term included."""
-        return tidy(self.closure.T)
+        return as_csr(self.closure.T)
 
-    @cached_property
+    @property
+    @once_per_object
     def children(self) -> Matrix:
-        return tidy(self.parents.T)
+        return as_csr(self.parents.T)
 
-    @cached_property
+    @property
+    @once_per_object
     def is_root(self) -> Array:
         return row_sizes(self.parents) == 0
 
-    @cached_property
+    @property
+    @once_per_object
     def subsets(self) -> Mapping[str, Array]:
         """The positions of the terms in each subset, slims included."""
         listed = self.terms["subsets"].reset_index(drop=True)
@@ -111,6 +116,7 @@ class Ontology:
         """A mask of the terms whose id or name holds the text, in any letter case."""
         return np.asarray(self._searchable.str.contains(text.lower(), regex=False))
 
-    @cached_property
+    @property
+    @once_per_object
     def _searchable(self) -> pd.Series:
         return (self.terms["name"] + " " + self.ids.to_series()).str.lower()

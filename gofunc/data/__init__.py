@@ -1,0 +1,1 @@
+"""Immutable, labelled types: the ontology, annotations, features, datasets and pairs of releases."""
