@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import gofunc
 from gofunc import Dataset, InputError
-from gofunc.data.features import Links, join
+from gofunc.data.features import join
+from gofunc.data.links import Links
 from gofunc.formats.fasta import RESIDUES, read_fasta
 
 SCAN = "A\t" + "0" * 32 + "\t99\t{}\t{}\tabout\t1\t9\t1e-9\tT\t01-01-2020"

@@ -7,7 +7,7 @@ from builders import go, row
 
 import gofunc
 from gofunc.common.arrays import as_csr, entry_rows
-from gofunc.data.features import Links
+from gofunc.data.links import Links
 from gofunc.evaluation.crossval import fold_truth, place_scores
 from gofunc.evaluation.measures import GroundTruth, on_shared_terms
 from gofunc.evaluation.scores import Scores

@@ -7,7 +7,7 @@ from gofunc.curation.decisions import decide
 from gofunc.curation.queue import STATES, Filters, Queue
 from gofunc.curation.standing import Standing, described, superseding
 from gofunc.curation.store import Decision, Store
-from gofunc.data.features import Links
+from gofunc.data.links import Links
 from gofunc.ranking.chains import LABELS, suggestions
 
 RANKED = [("A", 1, 0.9), ("A", 2, 0.85), ("B", 12, 0.8), ("B", 2, 0.7), ("A", 3, 0.5), ("B", 7, 0.4), ("A", 14, 0.3)]

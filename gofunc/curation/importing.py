@@ -14,7 +14,7 @@ from gofunc.curation.decisions import Vetting, decide
 from gofunc.curation.standing import Standing, superseding
 from gofunc.curation.store import UNDECIDED, Decision, Store
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import Links, match_proteins, no_pairs
+from gofunc.data.links import Links, match_proteins, no_pairs
 from gofunc.formats.sheets import read_triage_sheet
 from gofunc.formats.taxa import TaxonRules
 

@@ -10,7 +10,7 @@ from numba import njit
 
 from gofunc.common.arrays import Array, column_sizes, row_of
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import Links, match_ids, match_proteins, no_pairs
+from gofunc.data.links import Links, match_ids, match_proteins, no_pairs
 from gofunc.ranking.blocks import BLOCKS
 from gofunc.ranking.chains import CAUTIONS, LABELS, is_under
 

@@ -10,7 +10,7 @@ from gofunc.common.arrays import lookup
 from gofunc.curation.checks import DENIED, HELD
 from gofunc.curation.store import FIELDS, UNDECIDED, Decision
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import Links, match_ids
+from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import Ontology
 
 SHEET_COLUMNS = [

@@ -11,16 +11,8 @@ from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, incidence,
 from gofunc.common.caching import once_per_job, once_per_object
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import (
-    FEATURE_SETS,
-    ORTHOLOGS,
-    FeatureFile,
-    FeatureSet,
-    Links,
-    cited_domains,
-    feature_set,
-    join,
-)
+from gofunc.data.features import FEATURE_SETS, ORTHOLOGS, FeatureFile, FeatureSet, cited_domains, feature_set, join
+from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
 from gofunc.data.releases import align, check_other_species
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import Links, match_ids
+from gofunc.data.links import Links, match_ids
 
 MIN_OVERLAP = 0.05
 SAME_RELEASE = timedelta(days=31)

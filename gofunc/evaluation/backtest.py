@@ -11,7 +11,7 @@ from gofunc.common.arrays import Array, Matrix, lookup
 from gofunc.common.work import Progress, portion, silent
 from gofunc.data.annotations import LEVELS, Annotations, Level
 from gofunc.data.dataset import Dataset
-from gofunc.data.features import Links
+from gofunc.data.links import Links
 from gofunc.data.releases import align, check_not_later
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ranking.prediction import DEPTH, Ranking, by_aspect, predict, rank_aspect, settle

@@ -12,7 +12,7 @@ from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
 from gofunc.data.annotations import Annotations, Level
 from gofunc.data.dataset import Dataset
-from gofunc.data.features import Links
+from gofunc.data.links import Links
 from gofunc.evaluation.backtest import MAX_TOP, TOP, LaterRelease, tally, trial
 from gofunc.evaluation.parallel import distribute
 from gofunc.formats.taxa import TaxonRules

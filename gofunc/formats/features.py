@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.report import Report
-from gofunc.data.features import ORTHOLOGS, FeatureFile, no_pairs
+from gofunc.data.features import ORTHOLOGS, FeatureFile
+from gofunc.data.links import no_pairs
 from gofunc.formats import fasta
 from gofunc.formats.cells import Cells, read_cells
 from gofunc.formats.columns import GENE, GO_ID, Table, find_table, numbers, plain

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gofunc.common.report import Report
 from gofunc.data.annotations import GENE_COLUMNS
-from gofunc.data.features import Links
+from gofunc.data.links import Links
 from gofunc.formats.cells import Cells, read_cells
 from gofunc.formats.source import refuse
 from gofunc.formats.species import first_taxon

@@ -11,7 +11,8 @@ from gofunc.common.errors import InputError
 from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.data.features import FeatureFile, Joined, Links, join
+from gofunc.data.features import FeatureFile, Joined, join
+from gofunc.data.links import Links
 from gofunc.data.ontology import ASPECTS, Ontology
 from gofunc.data.releases import align, check_other_species, split
 from gofunc.formats.eco import read_eco_mapping

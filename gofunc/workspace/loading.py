@@ -15,7 +15,8 @@ import pandas as pd
 
 from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import FeatureFile, Links
+from gofunc.data.features import FeatureFile
+from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
 from gofunc.formats.annotations import read_annotations
 from gofunc.formats.eco import read_eco_mapping
