@@ -15,12 +15,12 @@ from benchmarks import peers
 from benchmarks.browser import GOFUNC
 from benchmarks.harness import Cost, Data, Rows, Tables, apart, measure, seconds, timed
 from gofunc.common.arrays import Matrix, entry_rows, row_sizes
+from gofunc.data.reading.annotations import read_annotations
 from gofunc.evaluation.backtest import LaterRelease
 from gofunc.evaluation.crossval import fold_truth, release_truth, score_release
 from gofunc.evaluation.measures import GroundTruth
 from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.sweep import Grid
-from gofunc.formats.annotations import read_annotations
 from gofunc.workspace.inputs import Inputs, Loaded
 
 

@@ -12,7 +12,8 @@ import gofunc
 from gofunc.curation.export import Submission
 from gofunc.curation.standing import described
 from gofunc.curation.store import FIELDS, Decision
-from gofunc.formats.scores import cafa_lines, read_scores
+from gofunc.data.reading.scores import read_scores
+from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import library
 

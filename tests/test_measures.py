@@ -8,10 +8,10 @@ from builders import go, row
 import gofunc
 from gofunc.common.arrays import as_csr, entry_rows
 from gofunc.data.links import Links
+from gofunc.data.reading.scores import read_scores
 from gofunc.evaluation.crossval import fold_truth, place_scores
 from gofunc.evaluation.measures import GroundTruth, on_shared_terms
 from gofunc.evaluation.scores import Scores
-from gofunc.formats.scores import read_scores
 
 THEIRS = {"precision": "pr", "recall": "rc", "f": "f", "s": "s", "coverage": "cov"}
 

@@ -1,10 +1,13 @@
+from datetime import date
+
 import pytest
 from builders import go, stanza, write_obo
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gofunc
-from gofunc.formats.obo import read_ontology
+from gofunc.data.reading.ontology import read_ontology
+from gofunc.formats.obo import release_date
 from gofunc.workspace import loading
 
 
@@ -63,7 +66,34 @@ def test_any_graph_in_any_order_unfolds_as_a_plain_walk_does(small, links, rando
     assert {term: ontology.ancestors(go(term)) for term in above} == {t: set(map(go, a)) for t, a in above.items()}
 
 
+@pytest.mark.parametrize(
+    ("header", "version", "day"),
+    [
+        ("data-version: releases/2014-10-27\ndate: 24:10:2014 12:49", "2014-10-27", date(2014, 10, 27)),
+        ("date: 25:07:2013 15:20\ndata-version: 2013-07-26", "2013-07-26", date(2013, 7, 26)),
+        ("data-version: http://x.org/2026-01-23/go.owl", "http://x.org/2026-01-23/go.owl", date(2026, 1, 23)),
+        ("data-version: 1.1.2476\ndate: 04:01:2012 11:50", "2012-01-04", date(2012, 1, 4)),
+        ("date: 27:10:2014 12:00", "2014-10-27", date(2014, 10, 27)),
+        ("data-version: 1.1.2476", "1.1.2476", None),
+        ("data-version: 2014-13-45", "2014-13-45", None),
+        ("remark: undated", "", None),
+    ],
+)
+def test_the_header_dates_a_release(tmp_path, header, version, day):
+    path = tmp_path / "go.obo"
+    path.write_text(f"format-version: 1.2\n{header}\n\n" + stanza(1, "root", "BP", (), "date: 01:01:2001 10:00"))
+    ontology = read_ontology(path)
+    assert ontology.version == version
+    assert ontology.date == release_date(path) == day
+
+
+def test_every_real_ontology_is_dated_in_the_month_of_its_name(real):
+    for path in (real.data / "ontology").iterdir():
+        assert f"-{release_date(path):%Y-%m}.obo" in path.name
+
+
 def test_every_real_ontology_loads(real):
     for path in (real.data / "ontology").iterdir():
         ontology = gofunc.load_ontology(path)
         assert ontology.label("GO:0005739") == "mitochondrion (GO:0005739)"
+        assert ontology.date == release_date(path)

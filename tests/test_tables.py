@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import gofunc
 from gofunc import InputError
+from gofunc.data.reading.scores import read_scores
 from gofunc.formats import sheets
-from gofunc.formats.scores import read_scores
 
 HEADER = ["gene", "term", "evidence", "date", "note"]
 BODY = [["A", go(3), "IDA", "2020-01-31", "seen, twice; é"], ["NA", go(5), "IEA", "2019-12-02", 'a "quote"']]

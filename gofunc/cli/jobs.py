@@ -156,9 +156,9 @@ def crossval(folds: int, scheduler: str | None, out: Path, **given: Any) -> None
 @common.reading
 def judge(table: Path, **given: Any) -> None:
     """Print CAFA's measures for a table of gene, term and score: against OLD, or against what NEW adds to it."""
+    from gofunc.data.reading.scores import read_scores
     from gofunc.evaluation.backtest import LaterRelease
     from gofunc.evaluation.crossval import fold_truth, place_scores, release_truth
-    from gofunc.formats.scores import read_scores
 
     loaded = common.load(given)
     dataset = loaded.dataset(backtest=loaded.inputs.can_backtest)

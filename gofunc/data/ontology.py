@@ -1,5 +1,6 @@
 """The Gene Ontology as a sparse graph."""
 
+import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr, row_of, row_sizes
 from gofunc.common.caching import once_per_object
+from gofunc.formats.obo import date_in_version
 
 ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
 IS_A, PART_OF = 1, 2
@@ -44,6 +46,11 @@ class Ontology:
 
     def __repr__(self) -> str:
         return f"<Ontology {self.version}: {len(self):,} terms>"
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The day of the release, or None if the file does not say."""
+        return date_in_version(self.version)
 
     @property
     def ids(self) -> pd.Index:

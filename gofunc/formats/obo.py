@@ -5,18 +5,15 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from gofunc.common.arrays import Matrix, as_csr, incidence
-from gofunc.data.ontology import IS_A, PART_OF, Ontology
 from gofunc.formats.source import MAX_WHOLE, check_line, is_workbook, peek, refuse, text_blocks
 
 NAMESPACES = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
+IS_A, PART_OF = 1, 2
 MAX_TERMS = 250_000
 MAX_DEPTH = 100
 MAX_ANCESTOR_LINKS = 20_000_000
@@ -26,6 +23,55 @@ _USED = re.compile(
     r'|name: .*\S|def: "(?:[^"\\\n]|\\.)*")',
     re.MULTILINE,
 )
+
+
+def release_date(path: Path) -> date | None:
+    """The day on which an ontology was released, from its header alone.
+
+    Parameters
+    ----------
+    path
+        An OBO file, plain or compressed.
+
+    Returns
+    -------
+    date or None
+        The date in its ``data-version``, or else that of its ``date`` line. None if it has neither.
+    """
+    return date_in_version(read_version(path))
+
+
+def read_version(path: Path) -> str:
+    """The file's ``data-version``. Where that holds no date, as a CVS number does not, its ``date`` as YYYY-MM-DD."""
+    header = re.split(r"^\[", peek(path), maxsplit=1, flags=re.MULTILINE)[0]
+    version = _header_word(header, "data-version").removeprefix("releases/")
+    if date_in_version(version):
+        return version
+    saved = _header_word(header, "date")
+    with suppress(ValueError):
+        return datetime.strptime(saved, "%d:%m:%Y").date().isoformat()
+    if date_in_version(saved):
+        return saved
+    return version or saved
+
+
+def date_in_version(version: str) -> date | None:
+    """The date that a version holds, if any.
+
+    >>> date_in_version("go/releases/2026-01-23/subsets/goslim_generic.owl")
+    datetime.date(2026, 1, 23)
+    """
+    found = re.search(r"\d{4}-\d\d-\d\d", version)
+    try:
+        return date.fromisoformat(found[0]) if found else None
+    except ValueError:
+        return None
+
+
+def _header_word(header: str, tag: str) -> str:
+    """The first word of a tag's value, or an empty string."""
+    found = re.search(rf"^{tag}: *(\S+)", header, re.MULTILINE)
+    return found[1] if found else ""
 
 
 def _used_lines(path: Path) -> Iterator[str]:
@@ -73,81 +119,3 @@ def parents_of(path: Path, term: Any) -> dict[str, int]:
         return wholes | {parent.id: IS_A for parent in term.superclasses(distance=1, with_self=False)}
     except KeyError as error:
         raise _incomplete(path, str(error)) from error
-
-
-def _depths(path: Path, parents: dict[str, dict[str, int]]) -> dict[str, int]:
-    depth: dict[str, int] = {}
-    try:
-        for term in TopologicalSorter(parents).static_order():
-            depth[term] = 1 + max((depth[parent] for parent in parents[term]), default=-1)
-    except CycleError as error:
-        cycle = " → ".join(error.args[1][:6])
-        raise refuse(path, f"its is_a and part_of links form a cycle ({cycle})", "Use go-basic.obo") from error
-    if max(depth.values()) > MAX_DEPTH:
-        raise refuse(path, f"it is deeper than the limit of {MAX_DEPTH} levels", "Use go-basic.obo")
-    return depth
-
-
-def _closure(path: Path, parents: Matrix) -> Matrix:
-    ancestors: list[set[int]] = []
-    links, starts, above = 0, parents.indptr.tolist(), parents.indices.tolist()
-    for term in range(parents.shape[0]):
-        ancestors.append({term}.union(*(ancestors[parent] for parent in above[starts[term] : starts[term + 1]])))
-        if (links := links + len(ancestors[-1])) > MAX_ANCESTOR_LINKS:
-            raise refuse(path, f"it is past the limit of {MAX_ANCESTOR_LINKS:,} ancestor links", "Use go-basic.obo")
-    rows = np.repeat(np.arange(len(ancestors)), [len(found) for found in ancestors])
-    return as_csr(incidence(rows, [term for found in ancestors for term in found], parents.shape))
-
-
-def _retired(terms: list[Any], position: dict[str, int]) -> pd.DataFrame:
-    alias = {alt: term.id for term in terms for alt in term.alternate_ids}
-    obsolete = [term for term in terms if term.obsolete]
-    alias |= {term.id: next(iter(new)) for term in obsolete if len(new := term.replaced_by.ids) == 1}
-    names = {term.id: term.name or "" for term in obsolete}
-
-    def successor(term: str) -> int:
-        seen = set()
-        while term not in position and term in alias and term not in seen:
-            seen.add(term)
-            term = alias[term]
-        return position.get(term, -1)
-
-    ids = sorted((alias.keys() | names.keys()) - position.keys())
-    return pd.DataFrame(
-        {
-            "name": pd.array([names.get(i, "") for i in ids], str),
-            "successor": np.array([successor(i) for i in ids], np.int32),
-        },
-        index=pd.Index(ids, dtype=str, name="id"),
-    )
-
-
-def read_ontology(path: Path, checksum: str = "") -> Ontology:
-    """Read an OBO file. Where it has GO's namespaces, terms of any other are left out."""
-    terms = parse_terms(path)
-    live = [term for term in terms if not term.obsolete]
-    by_id = {term.id: term for term in [term for term in live if term.namespace in NAMESPACES] or live}
-    if not by_id:
-        raise refuse(path, "it holds no terms, so it may be truncated", "Download it again")
-    aspect = {i: NAMESPACES.get(term.namespace, term.namespace or "") for i, term in by_id.items()}
-    parents = {
-        i: {parent: link for parent, link in parents_of(path, term).items() if aspect.get(parent) == aspect[i]}
-        for i, term in by_id.items()
-    }
-    depth = _depths(path, parents)
-    ids = sorted(by_id, key=lambda i: (aspect[i], depth[i], i))
-    position = {i: number for number, i in enumerate(ids)}
-    edges = np.array([(position[i], position[p], link) for i in ids for p, link in parents[i].items()]).reshape(-1, 3)
-    graph = as_csr(incidence(edges[:, 0], edges[:, 1], (len(ids), len(ids)), edges[:, 2].astype(np.int8)))
-    table = pd.DataFrame(
-        [
-            (t.name or "", str(t.definition or ""), aspect[t.id], " ".join(sorted(t.subsets)))
-            for t in map(by_id.__getitem__, ids)
-        ],
-        columns=["name", "definition", "aspect", "subsets"],
-        index=pd.Index(ids, dtype=str, name="id"),
-    )
-    version = re.search(r"^(?:data-version|date): *(?:releases/)?(\S+)", peek(path), re.MULTILINE)
-    return Ontology(
-        table, _retired(terms, position), graph, _closure(path, graph), version[1] if version else "", checksum
-    )

@@ -12,10 +12,10 @@ import numpy as np
 from gofunc.common.arrays import column_sizes, row_sizes
 from gofunc.common.work import Progress, portion
 from gofunc.data.dataset import Dataset
+from gofunc.data.reading.scores import read_scores
 from gofunc.evaluation.backtest import LaterRelease, validate
 from gofunc.evaluation.crossval import crossval, fold_truth, place_scores, release_truth, score_release
 from gofunc.evaluation.sweep import Grid, sweep
-from gofunc.formats.scores import read_scores
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.prediction import DRIVER, predict
 from gofunc.ranking.protocols import Settings

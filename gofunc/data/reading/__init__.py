@@ -1,0 +1,1 @@
+"""Turning the tables that gofunc.formats reads into the data types."""
