@@ -1,5 +1,6 @@
 """One learned ranking over cheap signals, trained by hiding annotations and restoring them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -19,6 +20,13 @@ from gofunc.models.solver import logistic
 BEST_FEW, MOST_TERMS = 24, 150
 """Candidates for each gene: when only its best matter, and when all its scores will be judged."""
 FEWEST_RESTORED = 10
+
+
+def rests_on_sequence(drivers: Mapping[str, Array]) -> Array:
+    """Whether sequence features give each pair most of its support, from what each signal added to it."""
+    shown = {name: added for name, added in drivers.items() if name != "common"}
+    from_sequence = sum(added for name, added in shown.items() if name in ("domains", "blast"))
+    return np.asarray(from_sequence > 0.5 * sum(shown.values()))
 
 
 @dataclass(frozen=True)
