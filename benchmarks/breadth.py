@@ -19,10 +19,10 @@ from gofunc.curation.export import Submission
 from gofunc.curation.standing import SHEET_COLUMNS, described
 from gofunc.data.annotations import Annotations
 from gofunc.data.reading.annotations import read_annotations
+from gofunc.data.reading.features import read_features
 from gofunc.data.reading.links import read_links
 from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats import sheets
-from gofunc.formats.features import read_features
 from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.perturbation import Classifier, Design, outdated

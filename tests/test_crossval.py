@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gofunc
-from gofunc.data.features import FeatureSet
+from gofunc.data.feature_sets import FeatureSet
 from gofunc.evaluation.crossval import assign_folds, fold_truth
 
 

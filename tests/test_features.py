@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 import gofunc
 from gofunc import Dataset, InputError
+from gofunc.data.feature_kinds.properties import RESIDUES
 from gofunc.data.features import join
 from gofunc.data.links import Links
-from gofunc.formats.fasta import RESIDUES, read_fasta
+from gofunc.formats.fasta import read_fasta
 
 SCAN = "A\t" + "0" * 32 + "\t99\t{}\t{}\tabout\t1\t9\t1e-9\tT\t01-01-2020"
 HIT = "{}\t{}\t90.0\t99\t0\t0\t1\t99\t1\t99\t1e-50\t{}"

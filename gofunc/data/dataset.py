@@ -1,42 +1,62 @@
-"""All that a model may see, and one aspect of it as a matrix."""
+"""All that a model may see."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, incidence, row_sizes
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes
 from gofunc.common.caching import once_per_job, once_per_object
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations
-from gofunc.data.features import FEATURE_SETS, ORTHOLOGS, FeatureFile, FeatureSet, cited_domains, feature_set, join
+from gofunc.data.feature_kinds import FeatureKind, Role, kind_named
+from gofunc.data.feature_kinds.interpro import INTERPRO
+from gofunc.data.feature_sets import FeatureSet, cited_domains
+from gofunc.data.features import FeatureFile
+from gofunc.data.ingredients import Ingredients
 from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
+from gofunc.data.problem import Problem
 from gofunc.data.releases import align, check_other_species
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A release with its features, an earlier release and other species. Build one with `Dataset.of`."""
+    """A release with its features, an earlier release and other species: all that a model may see.
+
+    Build one with `Dataset.of`. It never changes, and it goes wherever a release does.
+
+    Attributes
+    ----------
+    annotations
+        The release. Its table of genes also holds the `unlisted` proteins, and sets every gene's position.
+    features
+        A matrix over those genes for each kind of feature in use, by the kind's name.
+    previous
+        An earlier release on the same genes, or None.
+    others
+        Releases of other species, each on its own genes.
+    feature_names
+        A readable name for each feature that has one, by the feature's id.
+    use_cited_domains
+        Whether the interpro set was asked for with no file to give it, so that IEA rows supply it.
+    unlisted
+        The ids of the proteins that only the feature files name.
+    """
 
     annotations: Annotations
     features: Mapping[str, FeatureSet] = field(default_factory=dict)
     previous: Annotations | None = None
-    """On the same genes as `annotations`."""
     others: tuple[Annotations, ...] = ()
     feature_names: Mapping[str, str] = field(default_factory=dict)
     use_cited_domains: bool = False
-    """Whether the interpro set was asked for with no file to give it, so that IEA rows supply it."""
     unlisted: pd.Index = field(default_factory=lambda: pd.Index([], dtype=str))
-    """Proteins that only the feature files name."""
-    held_out: Array | None = None
-    """In cross-validation, the genes to score. Nothing of their rows is left in `annotations`."""
 
-    @classmethod
+    @staticmethod
     def of(
-        cls,
         annotations: "Annotations | Dataset",
         *,
         features: Sequence[FeatureFile] = (),
@@ -45,37 +65,66 @@ class Dataset:
         other_species: Sequence[Annotations] = (),
         links: Links | None = None,
     ) -> "Dataset":
-        """Join the inputs on the release's genes. `feature_sets` defaults to every set in the files."""
-        if isinstance(annotations, Dataset):
-            return annotations
-        links = links or Links()
-        for other in other_species:
-            check_other_species(annotations, other)
-        joined = [join(file, annotations, links) for file in features]
-        found = {name for one in joined for name in one.tables}
-        if missing := sorted(set(feature_sets or ()) - found - {"interpro"}):
-            raise InputError(f"No feature file holds the set '{missing[0]}'. Add one that does, or leave the set out.")
-        wanted = found if feature_sets is None else found & {*feature_sets, ORTHOLOGS}
-        genes = annotations.ids
-        for one in joined:
-            if one.same_ids and wanted & one.tables.keys():
-                genes = genes.union(one.unjoined)
-        for other in other_species:
-            genes = genes.difference(other.ids.difference(annotations.ids))
-        sets = {
-            name: feature_set([one.tables[name] for one in joined if name in one.tables], genes)
-            for name in (*FEATURE_SETS, ORTHOLOGS)
-            if name in wanted
-        }
-        return cls(
-            annotations.on_genes(genes),
-            sets,
-            None if previous is None else align(previous, annotations, links)[0].on_genes(genes),
-            tuple(other_species),
-            {key: name for file in features for key, name in file.names.items()},
-            use_cited_domains="interpro" in (feature_sets or ()) and "interpro" not in found,
-            unlisted=genes.difference(annotations.ids),
+        """Join a release and whatever else is known on the release's genes.
+
+        Parameters
+        ----------
+        annotations
+            The release to predict from, or a dataset to add to. Adding gives what building from the dataset's release
+            with everything would: files, species and links join those that it has, and `feature_sets` replaces its
+            choice. With nothing to add, the dataset itself is returned.
+        features
+            Files from `load_features`. If a file uses the release's own ids, its proteins that the release lacks
+            become genes with no annotation.
+        feature_sets
+            The names of the kinds of feature to use. The default is every kind in the files. If "interpro" is named
+            and no file holds it, the entries that the release's IEA rows cite stand in.
+        previous
+            An earlier release of the same organism. Models then learn from the real step between the two.
+        other_species
+            Releases of other organisms, read with the same ontology.
+        links
+            GPI files and id maps from `load_links`, for features or an earlier release that use other ids.
+
+        Returns
+        -------
+        Dataset
+
+        Raises
+        ------
+        InputError
+            If a file joins to no gene, a chosen set is in no file, `previous` is not an earlier release of this
+            organism, or another species is this one. When adding to a dataset: if it has another earlier release, if
+            its feature sets leave out all of a new file, or if it did not come straight from `Dataset.of`.
+
+        Examples
+        --------
+        >>> from gofunc import example
+        >>> old, new = example.releases()
+        >>> dataset = Dataset.of(new, feature_sets=["interpro"])
+        >>> list(dataset.sets)
+        ['interpro']
+        >>> Dataset.of(dataset, previous=old).previous.name
+        'zebrafish-2014-09.gaf.xz'
+        """
+        given = Ingredients(
+            release=annotations.annotations if isinstance(annotations, Dataset) else annotations,
+            files=tuple(features),
+            feature_sets=None if feature_sets is None else tuple(feature_sets),
+            previous=previous,
+            other_species=tuple(other_species),
+            links=links or Links(),
         )
+        if not isinstance(annotations, Dataset):
+            return _build(given)
+        if given.is_release_alone:
+            return annotations
+        if annotations not in _BUILT_FROM:
+            raise InputError(
+                "This dataset was derived from another, so nothing can be added to it. "
+                "Give everything to Dataset.of(release, ...) first, and derive it from that."
+            )
+        return _build(_BUILT_FROM[annotations].adding(given))
 
     @property
     def ontology(self) -> Ontology:
@@ -83,6 +132,7 @@ class Dataset:
 
     @property
     def ids(self) -> pd.Index:
+        """The id of the gene at each position."""
         return self.annotations.ids
 
     @property
@@ -92,121 +142,165 @@ class Dataset:
         return self.unlisted.get_indexer(self.ids) < 0
 
     @property
+    def targets(self) -> Array:
+        """The positions of the genes that may be scored."""
+        return np.arange(len(self.ids))
+
+    def worth_scoring(self, has_inputs: Array) -> Array:
+        """Which targets a classifier should score, given a mask of those that have any term or feature."""
+        return has_inputs
+
+    @property
     @once_per_object
     def cited_domains(self) -> FeatureSet:
+        """The InterPro entries that each gene's IEA rows cite."""
         return cited_domains(self.annotations)
+
+    @property
+    def stand_in_features(self) -> list[FeatureSet]:
+        """What a model that needs features may use when no set that it takes was chosen."""
+        return [self.cited_domains]
 
     @property
     @once_per_object
     def sets(self) -> Mapping[str, FeatureSet]:
-        """The feature sets that were chosen."""
-        chosen = {name: found for name, found in self.features.items() if name in FEATURE_SETS}
-        return chosen | ({"interpro": self.cited_domains} if self.use_cited_domains else {})
+        """The feature sets that were chosen, by name."""
+        chosen = {name: feature_set for name, feature_set in self.features.items() if kind_named(name).selectable}
+        if self.use_cited_domains:
+            chosen[INTERPRO.name] = self.cited_domains
+        return chosen
+
+    def features_for(self, role: Role) -> dict[FeatureKind, FeatureSet]:
+        """The features from files whose kinds have a role."""
+        by_kind = {kind_named(name): feature_set for name, feature_set in self.features.items()}
+        return {kind: feature_set for kind, feature_set in by_kind.items() if kind.role is role}
+
+    def links_to(self, release: Annotations, kind: FeatureKind) -> Matrix:
+        """Our gene × that release's gene, holding the score of each link of one kind that the dataset has."""
+        return as_csr(self.features[kind.name].on_columns(release.ids))
+
+    def hits_in(self, release: Annotations) -> Matrix:
+        """Our gene × that release's gene, holding the best bit score of each hit."""
+        searches = [self.links_to(release, kind) for kind in self.features_for(Role.HITS)]
+        if not searches:
+            return sparse.csr_array((len(self.ids), len(release.ids)), dtype=np.float32)
+        best = searches[0]
+        for hits in searches[1:]:
+            best = as_csr(best.maximum(hits))
+        return best
 
     @property
     @once_per_object
     def curated(self) -> "Dataset":
         """What is left had no file held an IEA row: genes that have only those are gone as well."""
-
-        def strip(release: Annotations) -> Annotations:
-            return release.where(release.counts_as("curated")).present()
-
-        release = strip(self.annotations)
-        kept = self.ids.get_indexer(release.ids)
+        release = _curated(self.annotations)
+        kept_genes = self.ids.get_indexer(release.ids)
         return replace(
             self,
             annotations=release,
-            features={name: FeatureSet(as_csr(s.matrix[kept]), s.columns) for name, s in self.features.items()},
-            previous=None if self.previous is None else strip(self.previous).on_genes(release.ids),
-            others=tuple(map(strip, self.others)),
+            features={name: feature_set.of_genes(kept_genes) for name, feature_set in self.features.items()},
+            previous=None if self.previous is None else _curated(self.previous).on_genes(release.ids),
+            others=tuple(_curated(other) for other in self.others),
         )
 
-    def holding_out(self, genes: Array) -> "Dataset":
-        """Without these genes' rows, symbols and names. Only their feature files still speak of them."""
-        release = self.annotations.where(~np.isin(self.annotations.rows["gene"], genes))
-        details = release.genes.copy()
-        details.iloc[genes] = ""
-        return replace(self, annotations=replace(release, genes=details), previous=None, held_out=genes)
+    def holding_out(self, genes: Array) -> "Fold":
+        """Hide all that the releases say of some genes, to score them from their features alone.
 
-    def hits_in(self, release: Annotations, name: str = "blast") -> Matrix:
-        """Our gene × that release's gene, holding the score of each hit."""
-        if (hits := self.features.get(name)) is None:
-            return sparse.csr_array((len(self.ids), len(release.ids)), dtype=np.float32)
-        subject = release.ids.get_indexer(hits.columns)
-        found = np.flatnonzero(subject >= 0)
-        return as_csr(hits.matrix @ incidence(found, subject[found], (len(subject), len(release.ids))))
+        Parameters
+        ----------
+        genes
+            Their positions, which stay the same.
+
+        Returns
+        -------
+        Fold
+            Without these genes' rows, symbols and names, and without the earlier release.
+        """
+        release = self.annotations.where(~np.isin(self.annotations.rows["gene"], genes))
+        descriptions = release.genes.copy()
+        descriptions.iloc[genes] = ""
+        return Fold(
+            annotations=replace(release, genes=descriptions),
+            features=self.features,
+            others=self.others,
+            feature_names=self.feature_names,
+            use_cited_domains=self.use_cited_domains,
+            unlisted=self.unlisted,
+            held_out=genes,
+        )
 
     @once_per_job()
-    def problem(self, aspect: str, min_genes: int) -> "Problem":
-        def build() -> Problem:
-            unfolded, go = self.annotations.unfolded, self.ontology
-            terms = np.flatnonzero((go.aspect == aspect) & ~go.is_root & (column_sizes(unfolded) >= min_genes))
-            targets = np.arange(len(self.ids)) if self.held_out is None else self.held_out
-            return Problem(self, aspect, terms, as_csr(unfolded[:, terms]), targets, np.ones(len(terms), bool))
+    def problem(self, aspect: str, min_genes: int) -> Problem:
+        """One aspect as a matrix, for a model to fit.
 
-        return build()
+        Parameters
+        ----------
+        aspect
+            "BP", "MF" or "CC".
+        min_genes
+            The fewest genes that a term needs, counting those of its descendants.
+
+        Returns
+        -------
+        Problem
+            With every one of those terms wanted, for all of `targets`.
+        """
+        unfolded = self.annotations.unfolded
+        in_aspect = (self.ontology.aspect == aspect) & ~self.ontology.is_root
+        terms = np.flatnonzero(in_aspect & (column_sizes(unfolded) >= min_genes))
+        return Problem(self, aspect, terms, as_csr(unfolded[:, terms]), self.targets, np.ones(len(terms), bool))
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """One aspect's unfolded gene × term matrix, without the root. Columns follow `terms`, parents first."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fold(Dataset):
+    """A dataset whose targets are proteins known by their features alone. Get one from `Dataset.holding_out`."""
 
-    dataset: Dataset
-    aspect: str
-    terms: Array
-    known: Matrix
-    targets: Array
-    """The genes whose scores will be asked for."""
-    wanted: Array
-    """A mask of the terms whose scores will be read. A model may skip the others."""
-    best_only: bool = False
-    """Whether only each gene's best few pairs matter, so that a model may leave the rest at zero."""
-
-    @property
-    def width(self) -> int:
-        return len(self.terms)
-
-    def _among_terms(self, graph: Matrix) -> Matrix:
-        return as_csr(graph[self.terms][:, self.terms].astype(bool))
+    held_out: Array
+    """The positions of those proteins. Nothing of their rows is left in `annotations`."""
 
     @property
-    @once_per_object
-    def closure(self) -> Matrix:
-        return self._among_terms(self.dataset.ontology.closure)
+    def targets(self) -> Array:
+        return self.held_out
+
+    def worth_scoring(self, has_inputs: Array) -> Array:
+        """Every one, since each will be judged, whatever is known of it."""
+        return np.ones_like(has_inputs)
 
     @property
-    @once_per_object
-    def parents(self) -> Matrix:
-        return self._among_terms(self.dataset.ontology.parents)
+    def stand_in_features(self) -> list[FeatureSet]:
+        """None, since the targets have no rows to cite a domain."""
+        return []
 
     @property
-    @once_per_object
-    def lineage(self) -> Matrix:
-        """Term × itself, its ancestors and its descendants."""
-        return as_csr(self.closure + self.closure.T)
+    def curated(self) -> Dataset:
+        raise InputError("Held-out genes have no curated rows to keep. Take `curated` first, and then hold genes out.")
 
-    @property
-    @once_per_object
-    def annotated(self) -> Array:
-        """The genes that have a term here: those that a model learns from."""
-        return np.flatnonzero(row_sizes(self.known))
 
-    def binary(self, name: str) -> Matrix:
-        """A feature set as yes or no. BLAST feature i says that one of the protein's hits carries term i."""
-        data = self.dataset
-        if name == "blast":
-            carried = data.hits_in(data.annotations).astype(bool) @ self.known
-            for other in data.others:
-                carried = carried + data.hits_in(other).astype(bool) @ other.unfolded[:, self.terms]
-            return as_csr(carried)
-        if name == "properties":  # above the mean
-            return as_csr(data.sets[name].standardised() > 0)
-        return as_csr(data.sets[name].matrix.astype(bool))
+_BUILT_FROM: WeakKeyDictionary[Dataset, Ingredients] = WeakKeyDictionary()
+"""Kept apart from the datasets, so that a changed copy does not inherit them and a cluster is not sent them."""
 
-    @property
-    @once_per_object
-    def further_columns(self) -> Matrix:
-        """The chosen feature sets side by side, less features that fewer than two genes have."""
-        columns = [self.binary(name) for name in self.dataset.sets]
-        matrix = as_csr(sparse.hstack([self.known[:, :0], *columns], format="csr"))
-        return as_csr(matrix[:, column_sizes(matrix) >= 2])
+
+def _build(ingredients: Ingredients) -> Dataset:
+    release = ingredients.release
+    for other in ingredients.other_species:
+        check_other_species(release, other)
+    gene_ids, features = ingredients.joined_features()
+    previous = None
+    if ingredients.previous is not None:
+        aligned, _ = align(ingredients.previous, release, ingredients.links)
+        previous = aligned.on_genes(gene_ids)
+    dataset = Dataset(
+        annotations=release.on_genes(gene_ids),
+        features=features,
+        previous=previous,
+        others=tuple(ingredients.other_species),
+        feature_names={feature: name for file in ingredients.files for feature, name in file.names.items()},
+        use_cited_domains=ingredients.needs_cited_domains,
+        unlisted=gene_ids.difference(release.ids),
+    )
+    _BUILT_FROM[dataset] = ingredients
+    return dataset
+
+
+def _curated(release: Annotations) -> Annotations:
+    return release.where(release.counts_as("curated")).present()

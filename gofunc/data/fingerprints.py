@@ -10,7 +10,7 @@ from gofunc.common.arrays import Array, Matrix
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.data.features import FeatureSet
+from gofunc.data.feature_sets import FeatureSet
 from gofunc.data.ontology import Ontology
 
 
@@ -130,6 +130,6 @@ def _of_dataset(dataset: Dataset) -> str:
     digest.add_text(str(dataset.use_cited_domains))
     digest.add_text("" if dataset.previous is None else _of_release(dataset.previous))
     digest.add_text(" ".join(_of_release(other) for other in dataset.others))
-    if dataset.held_out is not None:
-        digest.add_integers(dataset.held_out)
+    digest.add_text(type(dataset).__name__)
+    digest.add_integers(dataset.targets)
     return digest.hex()

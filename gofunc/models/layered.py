@@ -45,8 +45,8 @@ def _features(problem: Problem, model: Model) -> list[Matrix]:
     found = [problem.binary(name) for name in data.sets if name != "properties"]
     if "properties" in data.sets and "properties" in model.feature_sets:
         found.append(as_csr(data.sets["properties"].standardised()))
-    if not found and data.held_out is None:
-        found = [data.cited_domains.matrix]
+    if not found:
+        found = [stand_in.matrix for stand_in in data.stand_in_features]
     if not any(matrix.nnz for matrix in found):
         raise InputError(
             f"The model {model.name} needs protein features. Add InterPro domains or BLAST hits (--features)."

@@ -56,7 +56,7 @@ def _distinct_queries(problem: Problem) -> tuple[Matrix, Array]:
     current = _widened(problem, problem.known)[problem.targets]
     first, group = distinct_rows(current)
     query = np.full(problem.known.shape[0], -1)
-    informed = (row_sizes(current) > 0) | (problem.dataset.held_out is not None)
+    informed = problem.dataset.worth_scoring(row_sizes(current) > 0)
     query[problem.targets] = np.where(informed, group, -1)
     return as_csr(current[first]), query
 

@@ -19,10 +19,10 @@ from gofunc.data.features import FeatureFile
 from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
 from gofunc.data.reading.annotations import read_annotations
+from gofunc.data.reading.features import read_features
 from gofunc.data.reading.links import read_links
 from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats.eco import read_eco_mapping
-from gofunc.formats.features import read_features
 from gofunc.formats.source import damage_reported
 from gofunc.formats.species import named_taxon
 from gofunc.workspace.bundle import Part, read_bundle, write_bundle

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, uniform
 from gofunc.common.caching import once_per_job
-from gofunc.data.dataset import Dataset
+from gofunc.data.dataset import Dataset, Fold
 from gofunc.models.ranker.views import Tokens, View, whole
 
 MOST_GENES = 4000
@@ -34,7 +34,7 @@ def _hidden(dataset: Dataset, p: float, seed: int) -> list[tuple[Array, float]]:
     """Masks of rows to hide, each with the weight of what is learnt from it."""
     rows, curated = dataset.annotations.rows, dataset.annotations.counts_as("curated")
     gene, term, date = (rows[name].to_numpy() for name in ("gene", "term", "date"))
-    if dataset.held_out is not None:  # the genes to score have no rows, so neither may those that we learn from
+    if isinstance(dataset, Fold):  # the genes to score have no rows, so neither may those that we learn from
         return [((uniform(seed, 0, gene) + turn * p / 2) % 1 < p / 2, 1) for turn in range(2)]
     cited, reference = (rows[name].cat.remove_unused_categories().cat.codes for name in ("with_from", "reference"))
     # One inference hidden from all the genes that share it, so that its twins cannot give it away.

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, incidence, row_sizes, with_data
 from gofunc.common.caching import once_per_object
-from gofunc.data.dataset import Problem
-from gofunc.data.features import items_of
+from gofunc.data.dataset import Fold, Problem
+from gofunc.data.feature_sets import items_of
 from gofunc.data.ontology import Ontology
 from gofunc.models.ranker import ridge
 from gofunc.models.ranker.kernels import overlap, tally
@@ -85,7 +85,7 @@ def _sources(view: View, problem: Problem, labels: Matrix, annotated: Array, sha
         curated = row_sizes(view.curated[:, problem.terms]) > 0
         sources.append(_vote("terms", "curated", view.neighbours["overall"], view.curated[:, terms], curated, 0.5))
     sources += [_rule(kind, view, tokens, labels, annotated, share) for kind, tokens in view.tokens.items()]
-    if view.dataset.held_out is not None:
+    if isinstance(view.dataset, Fold):
         train, weights = ridge.influence(view)
         itself = sparse.eye_array(len(view.genes), format="csr")
         sources.append(
@@ -132,12 +132,12 @@ def candidates(view: View, problem: Problem, each: int) -> Candidates:
             signals[source.kind, f"{source.name} vote"] = np.sqrt(total)
             signals[source.kind, f"{source.name} share"] = total
             signals[source.kind, f"{source.name} nearest"] = np.cbrt(most * source.total[rows])
-            if view.dataset.held_out is not None:
+            if isinstance(view.dataset, Fold):
                 signals[CONTEXT, f"{source.name} voters"] = np.log1p(source.total[rows])
     signals["common", "carriers"] = np.log1p(carriers[terms])
     for name, tokens in view.tokens.items():
         signals[CONTEXT, f"{name} count"] = np.log1p(row_sizes(tokens))[found.genes]
-    if view.dataset.held_out is None:
+    if not isinstance(view.dataset, Fold):
         signals["own", "name"] = _name_overlap(view, rows, problem.terms[found.columns])
         signals[CONTEXT, "terms in aspect"] = np.log1p(row_sizes(known))[found.genes]
         signals[CONTEXT, "curated terms"] = np.log1p(row_sizes(view.curated))[found.genes]

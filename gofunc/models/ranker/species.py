@@ -11,7 +11,8 @@ from gofunc.common.arrays import Matrix, as_csr, entry_rows, incidence, row_size
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.data.features import ORTHOLOGS, cited_domains, items_of
+from gofunc.data.feature_kinds.orthologs import ORTHOLOGS
+from gofunc.data.feature_sets import cited_domains, items_of
 from gofunc.models.ranker.kernels import nearest
 from gofunc.models.ranker.views import COMMONEST_OTHERWISE, HALF_BITS, unit_rows
 
@@ -28,9 +29,9 @@ def _same_text(ours: pd.Series, theirs: pd.Series) -> Matrix:
 def _orthologs(dataset: Dataset, other: Annotations) -> Matrix:
     ours, theirs = (release.genes["symbol"].str.lower() for release in (dataset.annotations, other))
     found = _same_text(ours, theirs).maximum(0.8 * _same_text(ours.str.replace(_COPY_SUFFIX, "", regex=True), theirs))
-    if (listed := dataset.features.get(ORTHOLOGS)) is not None:
+    if (listed := dataset.features.get(ORTHOLOGS.name)) is not None:
         by_symbol = listed.matrix @ _same_text(listed.columns.to_series().str.lower(), theirs)
-        found = found.maximum((by_symbol + dataset.hits_in(other, ORTHOLOGS)).astype(bool).astype(np.float32))
+        found = found.maximum((by_symbol + dataset.links_to(other, ORTHOLOGS)).astype(bool).astype(np.float32))
     return as_csr(found)
 
 

@@ -9,8 +9,8 @@ from scipy import sparse
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, incidence, ratio, row_sizes, with_data
 from gofunc.common.caching import once_per_job, once_per_object
 from gofunc.data.annotations import Annotations
-from gofunc.data.dataset import Dataset
-from gofunc.data.features import FeatureSet, items_of
+from gofunc.data.dataset import Dataset, Fold
+from gofunc.data.feature_sets import FeatureSet, items_of
 from gofunc.models.ranker.kernels import nearest
 
 SIGNALS = {
@@ -101,7 +101,7 @@ class View:
     def tokens(self) -> Mapping[str, Matrix]:
         """Gene × token, for each kind of token. Held-out genes have nothing but their features."""
         release, found = self.source.release, {}
-        if self.dataset.held_out is None:
+        if not isinstance(self.dataset, Fold):
             rows = np.flatnonzero(self.shown)
             owner = incidence(release.rows["gene"].to_numpy()[rows], rows, (len(release.ids), len(release)))
             found = {"terms": self.unfolded, "names": self.source.names.matrix}
@@ -149,5 +149,5 @@ class View:
 def whole(dataset: Dataset) -> View:
     """The view with nothing hidden, of every gene that may be scored."""
     release = dataset.annotations
-    genes = np.arange(len(release.ids)) if dataset.held_out is None else dataset.held_out
+    genes = dataset.targets
     return View(dataset, Tokens(release), ~release.rows["negated"].to_numpy(), genes)
