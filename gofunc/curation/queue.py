@@ -2,198 +2,296 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from gofunc.common.arrays import Array, column_sizes, row_of
+from gofunc.common.caching import once_per_object
+from gofunc.common.enums import WordedEnum
+from gofunc.curation.filters import Filters, Order
+from gofunc.curation.states import DecidedPairs, RowsByGene, State, row_states
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids, match_proteins, no_pairs
-from gofunc.ranking.blocks import BLOCKS
-from gofunc.ranking.chains import CAUTIONS, LABELS, is_under
+from gofunc.ranking.blocks import Block
+from gofunc.ranking.chains import Ancestors, Caution, Label
 
-STATES = ("Undecided", "Accepted", "Rejected", "Deferred", "Retired", "Swapped")
-UNDECIDED, ACCEPTED, REJECTED, DEFERRED, RETIRED, SWAPPED = range(len(STATES))
-ORDERS = ("Rank", "Gene", "Term")
+STATES = State.all_words()
+"""Each state's words, by its value."""
+RETIRED = State.RETIRED
+ORDERS = tuple(order.value for order in Order)
 STATE_COLUMNS = ("gene", "term", "decision", "suggested")
-_STATE_OF = {"accept": ACCEPTED, "reject": REJECTED, "defer": DEFERRED}
+"""The columns of the decisions that `Queue.states` reads."""
+_STATE_AFTER = {"accept": State.ACCEPTED.value, "reject": State.REJECTED.value, "defer": State.DEFERRED.value}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Filters:
-    """An empty field lets everything through."""
+class FoundGenes(NamedTuple):
+    """The result of looking genes up by name."""
 
-    aspects: Collection[str] = ()
-    labels: Collection[str] = ()
-    states: Collection[str] = ()
-    most_carriers: int | None = None
-    """Only terms that at most this many genes have."""
-    branches: Collection[str] = ()
-    """Only terms at or under these GO ids."""
-    slim: str | None = None
-    """Only terms at or under a term of this subset, other than a root."""
-    genes: Sequence[str] = ()
-    text: str = ""
-    fold: bool = True
-    order: str = "Rank"
+    mask: Array
+    """Over the release's genes."""
+    unknown: list[str]
+    """The names that match no gene."""
 
 
-@njit(cache=True, nogil=True)
-def _states(order: Array, first: Array, terms: Array, decided: Array, starts: Array, ancestors: Array) -> Array:
-    states = np.zeros(len(terms), np.int8)
-    for row in range(len(decided)):
-        gene, term, state = decided[row]
-        for pair in order[first[gene] : first[gene + 1]]:
-            if terms[pair] == term:
-                states[pair] = state
-            elif states[pair] in (UNDECIDED, DEFERRED) and (
-                (state == ACCEPTED and is_under(starts, ancestors, term, terms[pair]))
-                or (state == REJECTED and is_under(starts, ancestors, terms[pair], term))
-            ):
-                states[pair] = RETIRED
-    return states
+@cache
+def _warning_text(block: int, caution_bits: int) -> str:
+    warnings = [caution.words for caution in Caution if caution_bits & caution]
+    if block != Block.NONE:
+        warnings.insert(0, Block(block).words)
+    return "; ".join(warnings)
+
+
+def _is_among(values: Array, kind: type[WordedEnum], chosen_words: Collection[str]) -> Array:
+    """A mask of the values whose member of `kind` has one of the chosen words."""
+    is_chosen = np.array([member.words in chosen_words for member in kind])
+    return is_chosen[values]
+
+
+def _interleaved(first: Array, second: Array) -> Array:
+    return np.column_stack([first, second]).ravel().astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)
 class Queue:
-    """Rows are known by their position in `pairs`, which never changes."""
+    """A run's suggestions. A row is known by its position in `pairs`, which never changes.
+
+    Parameters
+    ----------
+    release
+        The release that the run predicted from.
+    pairs
+        The result of `gofunc.ranking.chains.suggestions`, with a `block` column.
+    links
+        Other ids of the release's genes.
+    """
 
     release: Annotations
     pairs: pd.DataFrame
     links: Links
 
-    @cached_property
+    @property
+    @once_per_object
     def gene(self) -> Array:
+        """The position of each row's gene in the release."""
         return self.pairs["gene"].to_numpy()
 
-    @cached_property
+    @property
+    @once_per_object
     def term(self) -> Array:
+        """The position of each row's term in the ontology."""
         return self.pairs["term"].to_numpy()
 
-    @cached_property
+    @property
+    @once_per_object
     def carriers(self) -> Array:
+        """How many of the release's genes have each term."""
         return column_sizes(self.release.unfolded)
 
-    @cached_property
-    def _by_gene(self) -> tuple[Array, Array]:
-        first = np.append(0, np.bincount(self.gene, minlength=len(self.release.ids)).cumsum())
-        return np.argsort(self.gene, kind="stable"), first
-
-    @cached_property
-    def _heads(self) -> Array:
-        """The pairs that stand for chains, in the order of each chain's best."""
-        head, best = self.pairs["head"].to_numpy(), self.pairs["best"].to_numpy()
-        return head[best == np.arange(len(best))]
-
-    @cached_property
+    @property
+    @once_per_object
     def rank(self) -> Array:
-        """The place in the queue of each pair's chain, from 1."""
-        best = self.pairs["best"].to_numpy()
-        return np.cumsum(best == np.arange(len(best)), dtype=np.int32)[best]
+        """The place in the queue of each row's chain, from 1."""
+        chains_so_far = np.cumsum(self._is_best_of_chain(), dtype=np.int32)
+        return chains_so_far[self.pairs["best"].to_numpy()]
 
-    @cached_property
-    def _searchable(self) -> pd.Series:
+    def _is_best_of_chain(self) -> Array:
+        return self.pairs["best"].to_numpy() == np.arange(len(self.pairs))
+
+    @property
+    @once_per_object
+    def _head_rows(self) -> Array:
+        """The rows that stand for chains, in the order of each chain's best."""
+        return self.pairs["head"].to_numpy()[self._is_best_of_chain()]
+
+    @property
+    @once_per_object
+    def _by_gene(self) -> RowsByGene:
+        return RowsByGene.of(self.gene, len(self.release.ids))
+
+    @property
+    @once_per_object
+    def _gene_text(self) -> pd.Series:
         genes = self.release.genes
         return (genes.index.to_series() + " " + genes["symbol"] + " " + genes["name"]).str.lower()
 
+    @property
+    @once_per_object
+    def _group_ranks(self) -> dict[Order, Array]:
+        """The rank of each row's gene, and of its term, by their best row.
+
+        All rows count, decided or not, so that deciding one does not move the rest.
+        """
+        gene_ranks, _ = pd.factorize(self.gene)
+        term_ranks, _ = pd.factorize(self.term)
+        return {Order.GENE: gene_ranks.astype(np.int32), Order.TERM: term_ranks.astype(np.int32)}
+
     def of_gene(self, gene: int) -> Array:
-        order, first = self._by_gene
-        return order[first[gene] : first[gene + 1]]
+        """The rows of the gene at a position, best first."""
+        by_gene = self._by_gene
+        return by_gene.rows[by_gene.starts[gene] : by_gene.starts[gene + 1]]
 
     def rows_of(self, gene: str, term: str) -> list[int]:
-        """The row of a pair that is given by ids: a list of one or none."""
-        found = match_ids(pd.Index([gene]), self.release.ids, self.links)[0]
-        own = self.of_gene(found) if found >= 0 else np.zeros(0, int)
-        return own[self.term[own] == self.release.ontology.positions([term])[0]].tolist()
+        """Find a pair by its ids.
+
+        Parameters
+        ----------
+        gene, term
+            Ids. They may be aliases, or unknown to the release and its ontology.
+
+        Returns
+        -------
+        list of int
+            The pair's row, or nothing.
+        """
+        gene_position = match_ids(pd.Index([gene]), self.release.ids, self.links)[0]
+        if gene_position < 0:
+            return []
+        term_position = self.release.ontology.positions([term])[0]
+        rows = self.of_gene(gene_position)
+        return rows[self.term[rows] == term_position].tolist()
 
     def states(self, decisions: pd.DataFrame) -> Array:
-        """Each pair's state. Rejecting a term retires its descendants, and accepting one its ancestors."""
-        go = self.release.ontology
-        gene = match_ids(pd.Index(decisions["gene"]), self.release.ids, self.links)
-        own = np.column_stack([gene, go.positions(decisions["term"]), decisions["decision"].map(_STATE_OF)])
-        swapped = np.column_stack([gene, go.positions(decisions["suggested"]), np.full(len(gene), SWAPPED)])
-        decided = np.stack([swapped, own], axis=1).reshape(-1, 3).astype(np.int32)
-        return _states(
-            *self._by_gene, self.term, decided[(decided >= 0).all(axis=1)], go.closure.indptr, go.closure.indices
+        """Work out where each row stands. Rejecting a term retires its descendants, and accepting one its ancestors.
+
+        Parameters
+        ----------
+        decisions
+            The standing decisions, oldest first, with `STATE_COLUMNS`. Unknown genes and terms are passed over.
+
+        Returns
+        -------
+        Array
+            Each row's `State`.
+        """
+        ontology = self.release.ontology
+        genes = match_ids(pd.Index(decisions["gene"]), self.release.ids, self.links)
+        decided_states = decisions["decision"].map(_STATE_AFTER).to_numpy()
+        swapped_states = np.full(len(genes), State.SWAPPED.value)
+        # Each decision counts twice: on the term that it replaced, if there was one, and then on its own.
+        decided = DecidedPairs(
+            genes=_interleaved(genes, genes),
+            terms=_interleaved(ontology.positions(decisions["suggested"]), ontology.positions(decisions["term"])),
+            states=_interleaved(swapped_states, decided_states),
         )
+        return row_states(self._by_gene, self.term, decided, Ancestors.of(ontology))
 
-    def find_genes(self, names: Sequence[str]) -> tuple[Array, list[str]]:
-        """A mask of the genes with these ids or symbols, and the names that match none."""
-        wanted, symbols = pd.Index(list(dict.fromkeys(names)), dtype=str), self.release.symbols.str.lower()
-        found = match_proteins(wanted, self.release, self.links, no_pairs())
+    def find_genes(self, names: Sequence[str]) -> FoundGenes:
+        """Look genes up.
+
+        Parameters
+        ----------
+        names
+            Ids, or symbols in any letter case.
+
+        Returns
+        -------
+        FoundGenes
+            A mask of the release's genes, and the names that match none.
+        """
+        wanted = pd.Index(list(dict.fromkeys(names)), dtype=str)
+        symbols = self.release.symbols.str.lower()
+        positions = match_proteins(wanted, self.release, self.links, no_pairs())
         mask = symbols.isin(wanted.str.lower()).to_numpy(copy=True)
-        mask[found[found >= 0]] = True
-        return mask, list(wanted[(found < 0) & ~wanted.str.lower().isin(symbols[mask])])
+        mask[positions[positions >= 0]] = True
+        is_symbol = wanted.str.lower().isin(symbols[mask])
+        return FoundGenes(mask, unknown=list(wanted[(positions < 0) & ~is_symbol]))
 
-    def _terms(self, filters: Filters) -> Array:
-        go = self.release.ontology
-        terms = self.carriers <= (np.inf if filters.most_carriers is None else filters.most_carriers)
-        if filters.aspects:
-            terms &= np.isin(go.aspect, list(filters.aspects))
-        if filters.branches:
-            terms &= go.under(go.positions(filters.branches))
-        if filters.slim:
-            slim = go.subsets[filters.slim]
-            terms &= go.under(slim[~go.is_root[slim]])
-        return terms
-
-    def _matching(self, text: str, rows: Array) -> Array:
-        """Each word must be in the gene's id, symbol or name, or in the term's id or name."""
+    def _search(self, text: str, rows: Array) -> Array:
+        """Those of the rows that hold every word of the text, after all the rows of a term that it names."""
+        if not text.strip():
+            return rows
+        ontology = self.release.ontology
         keep = np.ones(len(rows), bool)
         for word in text.lower().split():
-            in_gene = self._searchable.str.contains(word, regex=False).to_numpy()
-            keep &= in_gene[self.gene[rows]] | self.release.ontology.search(word)[self.term[rows]]
-        return rows[keep]
+            matching_genes = self._gene_text.str.contains(word, regex=False).to_numpy()
+            matching_terms = ontology.search(word)
+            keep &= matching_genes[self.gene[rows]] | matching_terms[self.term[rows]]
+        rows = rows[keep]
+        for named_term in ontology.positions(ontology.named(text)):
+            other_rows = rows[self.term[rows] != named_term]
+            rows = np.append(np.flatnonzero(self.term == named_term), other_rows)
+        return rows
 
     def select(self, filters: Filters, states: Array) -> Array:
-        """The rows to show, in order. Text that is one term's id or name puts all that term's pairs first."""
-        go, shown = self.release.ontology, [*filters.states, *["Swapped"] * ("Accepted" in filters.states)]
-        rows = self._matching(filters.text, self._heads if filters.fold else np.arange(len(self.pairs)))
-        for exact in go.positions(go.named(filters.text) if filters.text.strip() else []):
-            rows = np.append(np.flatnonzero(self.term == exact), rows[self.term[rows] != exact])
-        keep = self._terms(filters)[self.term[rows]]
-        if filters.genes:
-            keep &= self.find_genes(filters.genes)[0][self.gene[rows]]
-        for chosen, names, values in (
-            (filters.labels, LABELS, self.pairs["label"].to_numpy()),
-            (shown, STATES, states),
-        ):
-            if chosen:
-                keep &= np.isin(names, list(chosen))[values[rows]]
-        rows = rows[keep]
-        if filters.order == "Rank":
-            return rows
-        # Groups keep the place of their best row among all rows, so that deciding one does not move the rest.
-        return rows[np.argsort(self._group_rank[filters.order][rows], kind="stable")]
+        """Choose the rows to show. Text that is one term's id or name puts all that term's rows first.
 
-    @cached_property
-    def _group_rank(self) -> dict[str, Array]:
-        return {
-            "Gene": pd.factorize(self.gene)[0].astype(np.int32),
-            "Term": pd.factorize(self.term)[0].astype(np.int32),
-        }
+        Parameters
+        ----------
+        filters
+            What the curator asks to see.
+        states
+            The result of `states`.
+
+        Returns
+        -------
+        Array
+            The rows, in order.
+        """
+        rows = self._head_rows if filters.fold else np.arange(len(self.pairs))
+        rows = self._search(filters.text, rows)
+        keep = filters.allowed_terms(self.release.ontology, self.carriers)[self.term[rows]]
+        if filters.genes:
+            keep &= self.find_genes(filters.genes).mask[self.gene[rows]]
+        if filters.labels:
+            keep &= _is_among(self.pairs["label"].to_numpy()[rows], Label, filters.labels)
+        if filters.states:
+            chosen_states = set(filters.states)
+            if State.ACCEPTED.words in chosen_states:
+                chosen_states.add(State.SWAPPED.words)
+            keep &= _is_among(states[rows], State, chosen_states)
+        rows = rows[keep]
+        if filters.order == Order.RANK:
+            return rows
+        group_ranks = self._group_ranks[Order(filters.order)]
+        return rows[np.argsort(group_ranks[rows], kind="stable")]
 
     def cautions(self, rows: Array) -> list[str]:
-        """Each row's cautions as one text, after any block that the paper's protocol lets through."""
+        """Put the rows' cautions into words.
 
-        @cache
-        def words(block: int, flags: int) -> str:
-            blocked = [text for kind, text in BLOCKS.items() if kind == block]
-            return "; ".join(blocked + [text for flag, text in CAUTIONS.items() if flags & flag])
+        Parameters
+        ----------
+        rows
+            Positions in the queue.
 
-        return list(map(words, *(self.pairs[name].to_numpy()[rows].tolist() for name in ("block", "caution"))))
+        Returns
+        -------
+        list of str
+            One text for each row. It starts with any block that the paper's protocol let through.
+        """
+        blocks = self.pairs["block"].to_numpy()[rows].tolist()
+        caution_bits = self.pairs["caution"].to_numpy()[rows].tolist()
+        return list(map(_warning_text, blocks, caution_bits))
 
     def alternatives(self, row: int) -> pd.DataFrame:
-        """Broader and narrower terms for a row: the rest of its chain, with scores, then its parents and children."""
-        go, term, others = self.release.ontology, self.term[row], self.of_gene(self.gene[row])
-        scores = pd.Series(self.pairs["score"].to_numpy()[others], self.term[others])
-        broader, narrower = row_of(go.closure, term), row_of(go.below, term)
-        near = np.union1d(row_of(go.parents, term), row_of(go.children, term))
-        terms = np.union1d(np.intersect1d(scores.index, np.union1d(broader, narrower)), near)
-        terms = terms[
-            (terms != term) & ~np.isin(terms, row_of(self.release.unfolded, self.gene[row])) & ~go.is_root[terms]
-        ]
-        table = pd.DataFrame({"term": terms, "broader": np.isin(terms, broader), "score": scores.reindex(terms).array})
-        return table.sort_values("score", ascending=False, kind="stable")
+        """Find broader and narrower terms that a curator could accept in place of a row's.
+
+        Parameters
+        ----------
+        row
+            A position in the queue.
+
+        Returns
+        -------
+        DataFrame
+            `term` (a position), `broader` and `score`. The relatives that the run scored for this gene come first,
+            and then the term's other parents and children. Roots, and terms that the gene has, are left out.
+        """
+        ontology = self.release.ontology
+        gene = self.gene[row]
+        term = self.term[row]
+        gene_rows = self.of_gene(gene)
+        scores = pd.Series(self.pairs["score"].to_numpy()[gene_rows], self.term[gene_rows])
+
+        ancestors = row_of(ontology.closure, term)
+        descendants = row_of(ontology.below, term)
+        scored_relatives = np.intersect1d(scores.index, np.union1d(ancestors, descendants))
+        neighbours = np.union1d(row_of(ontology.parents, term), row_of(ontology.children, term))
+        terms = np.union1d(scored_relatives, neighbours)
+        is_known = np.isin(terms, row_of(self.release.unfolded, gene))
+        terms = terms[(terms != term) & ~is_known & ~ontology.is_root[terms]]
+
+        columns = {"term": terms, "broader": np.isin(terms, ancestors), "score": scores.reindex(terms).array}
+        return pd.DataFrame(columns).sort_values("score", ascending=False, kind="stable")

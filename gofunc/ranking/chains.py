@@ -1,81 +1,169 @@
-"""From ranked pairs to suggestions: one for each chain of terms, with a label and cautions."""
+"""From ranked pairs to suggestions: one for each chain of terms, with a label and cautions.
 
-from enum import IntFlag
+A model that scores a term highly for a gene scores its ancestors highly too. Such pairs form a chain, and a curator
+needs to see only one of them, the chain's head.
+"""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numba import njit
 
 from gofunc.common.arrays import Array, lookup, row_sizes
+from gofunc.common.enums import WordedEnum
 from gofunc.data.annotations import Annotations
+from gofunc.data.ontology import Ontology
 from gofunc.ranking.blocks import catalytic
 
-NEARLY = 0.9
-"""A narrower term stands for a chain if it has this share of the chain's best score."""
-LABELS = ("New branch", "Refines a known term", "Already electronic")
+HEAD_SCORE_SHARE = 0.9
+"""A narrower term heads a chain if it has this share of the chain's best score: it says more, at little more risk."""
+_NO_CHAIN_YET = -1
 
 
-class Caution(IntFlag):
-    LOST = 1
-    DOMAIN_ONLY = 2
-    OTHER_ACTIVITY = 4
+class Label(WordedEnum):
+    """How a suggestion stands to what the gene has. Runs store these values in their `label` column."""
+
+    NEW_BRANCH = 0, "New branch"
+    REFINES = 1, "Refines a known term"
+    ELECTRONIC = 2, "Already electronic"
 
 
-CAUTIONS = {
-    Caution.LOST: "Removed since the earlier release",
-    Caution.DOMAIN_ONLY: "Catalytic term that rests on sequence features",
-    Caution.OTHER_ACTIVITY: "Experiments show another catalytic activity",
-}
+LABELS = Label.all_words()
+"""Each label's words, by its value."""
+
+
+class Caution(WordedEnum):
+    """A reason to look twice. Each is one bit, and runs store a pair's bits together in their `caution` column."""
+
+    LOST = 1, "Removed since the earlier release"
+    DOMAIN_ONLY = 2, "Catalytic term that rests on sequence features"
+    OTHER_ACTIVITY = 4, "Experiments show another catalytic activity"
+
+
+class Ancestors(NamedTuple):
+    """An ontology's closure, in a form that compiled code can read."""
+
+    starts: Array
+    """Where each term's ancestors begin in `terms`, and then where the last term's end."""
+    terms: Array
+    """The positions of each term's ancestors, sorted, with the term itself."""
+
+    @classmethod
+    def of(cls, ontology: Ontology) -> Self:
+        """The closure of an ontology, without a copy."""
+        return cls(ontology.closure.indptr, ontology.closure.indices)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def is_under(ancestors: Ancestors, term: int, above: int) -> bool:
+    """Whether the term at position `term` is the one at `above`, or one of its descendants."""
+    low = ancestors.starts[term]
+    end = ancestors.starts[term + 1]
+    place = low + np.searchsorted(ancestors.terms[low:end], above)
+    return place < end and ancestors.terms[place] == above
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _count_ancestors(ancestors: Ancestors, term: int) -> int:
+    return ancestors.starts[term + 1] - ancestors.starts[term]
 
 
 @njit(cache=True, nogil=True)
-def is_under(starts: Array, ancestors: Array, term: int, above: int) -> bool:
-    """Whether a term is `above` or one of its descendants. Each closure row is sorted."""
-    at = starts[term] + np.searchsorted(ancestors[starts[term] : starts[term + 1]], above)
-    return at < starts[term + 1] and ancestors[at] == above
-
-
-@njit(cache=True, nogil=True)
-def _fold(
-    order: Array, genes: Array, terms: Array, scores: Array, starts: Array, ancestors: Array
+def _find_chains(
+    rows_by_gene: Array, genes: Array, terms: Array, scores: Array, ancestors: Ancestors
 ) -> tuple[Array, Array]:
-    head, best = np.full(len(order), -1, np.int32), np.empty(len(order), np.int32)
-    end = 0
-    for at, pair in enumerate(order):
-        while end < len(order) and genes[order[end]] == genes[pair]:
-            end += 1
-        if head[pair] >= 0:
+    """For each row, the row that heads its chain and the row that scores best in it.
+
+    `rows_by_gene` lists each gene's rows together, best first.
+    """
+    row_count = len(rows_by_gene)
+    head_rows = np.full(row_count, _NO_CHAIN_YET, np.int32)
+    best_rows = np.empty(row_count, np.int32)
+    gene_end = 0
+    for place, best in enumerate(rows_by_gene):
+        while gene_end < row_count and genes[rows_by_gene[gene_end]] == genes[best]:
+            gene_end += 1
+        if head_rows[best] != _NO_CHAIN_YET:
             continue
-        chosen, depth = pair, starts[terms[pair] + 1] - starts[terms[pair]]
-        for other in order[at + 1 : end]:
-            if scores[other] < NEARLY * scores[pair]:
+
+        # The gene's best free row starts a chain. Its deepest descendant that scores nearly as well is the head.
+        head = best
+        head_depth = _count_ancestors(ancestors, terms[best])
+        for row in rows_by_gene[place + 1 : gene_end]:
+            if scores[row] < HEAD_SCORE_SHARE * scores[best]:
                 break
-            deeper = starts[terms[other] + 1] - starts[terms[other]]
-            if head[other] < 0 and deeper > depth and is_under(starts, ancestors, terms[other], terms[pair]):
-                chosen, depth = other, deeper
-        for other in order[at:end]:
-            low, high = max(terms[other], terms[chosen]), min(terms[other], terms[chosen])  # parents come first
-            if head[other] < 0 and is_under(starts, ancestors, low, high):
-                head[other], best[other] = chosen, pair
-    return head, best
+            depth = _count_ancestors(ancestors, terms[row])
+            is_free = head_rows[row] == _NO_CHAIN_YET
+            if is_free and depth > head_depth and is_under(ancestors, terms[row], terms[best]):
+                head = row
+                head_depth = depth
+
+        # The free rows above and below the head join the chain.
+        for row in rows_by_gene[place:gene_end]:
+            if head_rows[row] != _NO_CHAIN_YET:
+                continue
+            # Parents come before their children, so only the later term can be under the other.
+            later_term = max(terms[row], terms[head])
+            earlier_term = min(terms[row], terms[head])
+            if is_under(ancestors, later_term, earlier_term):
+                head_rows[row] = head
+                best_rows[row] = best
+    return head_rows, best_rows
+
+
+def _labels(release: Annotations, genes: Array, terms: Array) -> Array:
+    labels = np.full(len(genes), Label.NEW_BRANCH, np.int8)
+    labels[release.refines(genes, terms)] = Label.REFINES
+    # A run offers a pair that the release holds only if all its evidence is electronic.
+    labels[lookup(release.unfolded, genes, terms)] = Label.ELECTRONIC
+    return labels
+
+
+def _cautions(
+    release: Annotations, previous: Annotations | None, genes: Array, terms: Array, labels: Array, from_features: Array
+) -> Array:
+    catalytic_terms = catalytic(release.ontology)
+    is_catalytic = catalytic_terms[terms]
+    tested_enzymes = row_sizes(release.at("experiment")[:, np.flatnonzero(catalytic_terms)]) > 0
+    is_new_branch = labels == Label.NEW_BRANCH.value
+
+    cautions = np.zeros(len(genes), np.int8)
+    cautions[np.logical_and(is_catalytic, from_features)] |= Caution.DOMAIN_ONLY.value
+    cautions[is_catalytic & is_new_branch & tested_enzymes[genes]] |= Caution.OTHER_ACTIVITY.value
+    if previous is not None:
+        is_absent_now = labels != Label.ELECTRONIC.value
+        cautions[lookup(previous.unfolded, genes, terms) & is_absent_now] |= Caution.LOST.value
+    return cautions
 
 
 def suggestions(
     pairs: pd.DataFrame, release: Annotations, previous: Annotations | None, from_features: Array
 ) -> pd.DataFrame:
-    """Add to ranked pairs: the `head` that stands for each one's chain, the chain's `best` pair, `label`, `caution`.
+    """Group ranked pairs into chains, and give each pair its label and cautions.
 
-    `from_features` marks the pairs whose score rests mainly on domains or hits.
+    Parameters
+    ----------
+    pairs
+        Best first, with the positions `gene` and `term`, and a `score`.
+    release
+        The release that the pairs were predicted from.
+    previous
+        An earlier release on the same genes and ontology, if there is one.
+    from_features
+        A mask of the pairs whose score rests mainly on domains or hits.
+
+    Returns
+    -------
+    DataFrame
+        `pairs` with four more columns: `head`, the row that stands for the pair's chain; `best`, the chain's
+        highest-scoring row; `label`, a `Label`; and `caution`, the bits of each `Caution` that applies.
     """
-    go, gene, term = release.ontology, pairs["gene"].to_numpy(), pairs["term"].to_numpy()
-    order = np.argsort(gene, kind="stable")
-    head, best = _fold(order, gene, term, pairs["score"].to_numpy(), go.closure.indptr, go.closure.indices)
-    refines, enzymatic = release.refines(gene, term), catalytic(go)
-    label = np.where(lookup(release.unfolded, gene, term), 2, refines).astype(np.int8)
-    tested_enzyme = row_sizes(release.at("experiment")[:, np.flatnonzero(enzymatic)]) > 0
-    caution = enzymatic[term] * (
-        from_features * Caution.DOMAIN_ONLY.value + (tested_enzyme[gene] & (label == 0)) * Caution.OTHER_ACTIVITY.value
-    )
-    if previous is not None:
-        caution += (lookup(previous.unfolded, gene, term) & (label != 2)) * Caution.LOST.value
-    return pairs.assign(head=head, best=best, label=label, caution=caution.astype(np.int8))
+    genes = pairs["gene"].to_numpy()
+    terms = pairs["term"].to_numpy()
+    scores = pairs["score"].to_numpy()
+    rows_by_gene = np.argsort(genes, kind="stable")
+    head_rows, best_rows = _find_chains(rows_by_gene, genes, terms, scores, Ancestors.of(release.ontology))
+    labels = _labels(release, genes, terms)
+    cautions = _cautions(release, previous, genes, terms, labels, from_features)
+    return pairs.assign(head=head_rows, best=best_rows, label=labels, caution=cautions)
