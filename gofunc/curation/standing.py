@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import lookup
+from gofunc.common.arrays import Array, Matrix, lookup
 from gofunc.curation.checks import DENIED, HELD
 from gofunc.curation.store import FIELDS, UNDECIDED, Decision
 from gofunc.data.annotations import Annotations
@@ -14,66 +14,155 @@ from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import Ontology
 
 SHEET_COLUMNS = [
-    *("gene", "symbol", "term", "term_name", "aspect", "decision", "reason", "note", "suggested", "evidence"),
-    *("reference", "with_from", "curator", "at", "run", "status"),
-]
+    "gene", "symbol", "term", "term_name", "aspect", "decision", "reason", "note", "suggested", "evidence",
+    "reference", "with_from", "curator", "at", "run", "status",
+]  # fmt: skip
+"""The columns of described decisions that a curator's sheet shows."""
+OBSOLETE = "Term is obsolete"
+UNKNOWN = "Term is not in this ontology"
 
 
-def _placed(decisions: pd.DataFrame, ontology: Ontology, release: Annotations | None, links: Links) -> pd.DataFrame:
-    """With the `position` of each term and the `place` of each gene, or -1."""
-    place = -1 if release is None else match_ids(pd.Index(decisions["gene"]), release.ids, links)
-    return decisions.assign(position=ontology.positions(decisions["term"]), place=place)
+def _with_positions(
+    decisions: pd.DataFrame, ontology: Ontology, release: Annotations | None, links: Links
+) -> pd.DataFrame:
+    """Add the `position` of each term in the ontology and the `place` of each gene in the release, or -1."""
+    term_positions = ontology.positions(decisions["term"])
+    if release is None:
+        return decisions.assign(position=term_positions, place=-1)
+    gene_positions = match_ids(pd.Index(decisions["gene"]), release.ids, links)
+    return decisions.assign(position=term_positions, place=gene_positions)
 
 
 class Standing:
-    """Finds the decisions on a pair, whichever of its ids they were made under."""
+    """Finds the decisions on a pair, whichever of its ids they were made under.
+
+    Parameters
+    ----------
+    decisions
+        The standing decisions, oldest first.
+    release
+        The release whose positions the pairs will be given by.
+    links
+        Other ids of the release's genes.
+    """
 
     def __init__(self, decisions: pd.DataFrame, release: Annotations, links: Links) -> None:
-        placed = _placed(decisions, release.ontology, release, links)
+        placed = _with_positions(decisions, release.ontology, release, links)
         self._columns = {name: column.to_numpy(object) for name, column in placed.items()}
-        self._offered = release.ontology.positions(decisions["suggested"])
-        self._by_gene = placed.groupby("place").indices
+        self._terms = placed["position"].to_numpy()
+        self._suggested_terms = release.ontology.positions(decisions["suggested"])
+        self._rows_by_gene = placed.groupby("place").indices
 
     def on(self, gene: int, term: int, *, swaps: bool = True) -> list[dict[str, Any]]:
-        """Oldest first. With `swaps`, also another term that was accepted in this one's place."""
-        own = self._by_gene.get(gene, np.zeros(0, int))
-        own = own[(self._columns["position"][own] == term) | (swaps & (self._offered[own] == term))]
-        return [{name: values[row] for name, values in self._columns.items()} for row in own]
+        """Find the decisions on a pair.
+
+        Parameters
+        ----------
+        gene, term
+            Positions in the release and its ontology.
+        swaps
+            Whether to include another term that was accepted in this one's place.
+
+        Returns
+        -------
+        list of dict
+            Oldest first: each decision's columns, with its term's `position` (-1 if the ontology lacks it).
+        """
+        rows = self._rows_by_gene.get(gene)
+        if rows is None:
+            return []
+        is_on_term = self._terms[rows] == term
+        if swaps:
+            is_on_term |= self._suggested_terms[rows] == term
+        return [{name: values[row] for name, values in self._columns.items()} for row in rows[is_on_term]]
 
 
 def superseding(new: Decision, earlier: list[dict[str, Any]]) -> list[Decision]:
-    """A decision, after withdrawals of the earlier ones on its pair that stand under other ids."""
-    others = [Decision(**{name: old[name] for name in FIELDS}) for old in earlier]
-    about = {"decision": UNDECIDED, "curator": new.curator, "run": new.run}
-    return [*(replace(old, **about) for old in others if (old.gene, old.term) != (new.gene, new.term)), new]
+    """Make a decision the only one that stands on its pair.
+
+    Parameters
+    ----------
+    new
+        The decision to record.
+    earlier
+        What `Standing.on` gives for its pair.
+
+    Returns
+    -------
+    list of Decision
+        A withdrawal of each earlier decision that stands under other ids, and then `new`.
+    """
+    withdrawals = []
+    for columns in earlier:
+        old = Decision(**{name: columns[name] for name in FIELDS})
+        if old.gene != new.gene or old.term != new.term:
+            withdrawals.append(replace(old, decision=UNDECIDED, curator=new.curator, run=new.run))
+    return [*withdrawals, new]
+
+
+def _latest_on_each_pair(placed: pd.DataFrame) -> pd.DataFrame:
+    """Drop each decision whose gene and term a later one has too, perhaps under other ids."""
+    # A gene that the release holds is known by its place, and any other by its id.
+    unplaced_ids = placed["gene"].where(placed["place"] < 0, "")
+    pairs = pd.DataFrame({"id": unplaced_ids, "place": placed["place"], "position": placed["position"]})
+    is_superseded = pairs.duplicated(keep="last") & (placed["position"] >= 0)
+    return placed[~is_superseded]
+
+
+def _holds(matrix: Matrix, genes: Array, terms: Array) -> Array:
+    """Whether a gene × term matrix holds each pair. It holds none with a position of -1."""
+    is_placed = (genes >= 0) & (terms >= 0)
+    holds = np.zeros(len(genes), bool)
+    holds[is_placed] = lookup(matrix, genes[is_placed], terms[is_placed])
+    return holds
 
 
 def described(
     decisions: pd.DataFrame, ontology: Ontology, release: Annotations | None = None, links: Links | None = None
 ) -> pd.DataFrame:
-    """Decisions under today's terms, with a `status` where the ontology or release has moved on.
+    """Put decisions under today's terms, and say where the ontology or the release has moved on.
 
-    Of two decisions that have come to be on one pair, the later stands.
+    Parameters
+    ----------
+    decisions
+        The standing decisions, oldest first. Of two that have come to be on one pair, the later stands.
+    ontology
+        Any release of GO. It need not hold the decisions' terms.
+    release
+        Annotations that may since have gained or denied some of the pairs.
+    links
+        Other ids of the release's genes.
+
+    Returns
+    -------
+    DataFrame
+        The decisions with `term` as the ontology now has it, and these columns more: `term_name`, `aspect`, `status`
+        (empty if nothing has changed), the term's `position` and the gene's `place` in the release (-1 for none).
     """
-    table = _placed(decisions, ontology, release, links or Links())
-    identity = table.assign(gene=table["gene"].where(table["place"] < 0, ""))
-    table = table[~identity.duplicated(["gene", "place", "position"], keep="last") | (table["position"] < 0)]
-    gene, position = table["place"].to_numpy(), table["position"].to_numpy()
-    live, (is_held, is_denied) = position >= 0, np.zeros((2, len(table)), bool)
+    table = _latest_on_each_pair(_with_positions(decisions, ontology, release, links or Links()))
+    terms = table["position"].to_numpy()
+    is_live = terms >= 0
+    current_ids = np.where(is_live, ontology.ids[terms], table["term"])
+    retired_names = ontology.retired["name"].reindex(table["term"])
+
+    is_held = np.zeros(len(table), bool)
+    is_denied = np.zeros(len(table), bool)
     if release is not None:
-        both = live & (gene >= 0)
-        is_held[both] = lookup(release.at("curated"), gene[both], position[both])
-        is_denied[both] = lookup(release.ruled_out, gene[both], position[both])
-    moved = live & (ontology.ids[position] != table["term"].to_numpy())
-    retired = ontology.retired["name"].reindex(table["term"])
+        genes = table["place"].to_numpy()
+        release_terms = terms if release.ontology is ontology else release.ontology.positions(current_ids)
+        is_held = _holds(release.at("curated"), genes, release_terms)
+        is_denied = _holds(release.ruled_out, genes, release_terms)
+
+    is_obsolete = ~is_live & retired_names.notna()
+    has_new_id = current_ids != table["term"].to_numpy()
     status = np.select(
-        [~live & retired.notna(), ~live, is_held, is_denied, moved],
-        ["Term is obsolete", "Term is not in this ontology", HELD, DENIED, "Follows " + table["term"]],
-        "",
+        [is_obsolete, ~is_live, is_held, is_denied, has_new_id],
+        [OBSOLETE, UNKNOWN, HELD, DENIED, "Follows " + table["term"]],
+        default="",
     )
     return table.assign(
-        term=np.where(live, ontology.ids[position], table["term"]),
-        term_name=np.where(live, ontology.terms["name"].array[position], retired.fillna("")),
-        aspect=np.where(live, ontology.aspect[position], ""),
+        term=current_ids,
+        term_name=np.where(is_live, ontology.terms["name"].array[terms], retired_names.fillna("")),
+        aspect=np.where(is_live, ontology.aspect[terms], ""),
         status=status,
     )

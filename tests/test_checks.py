@@ -1,0 +1,89 @@
+"""GO's rules, and decisions that meet an ontology of another release."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from builders import go, row, stanza, write_gaf, write_obo
+
+import gofunc
+from gofunc.common.errors import InputError
+from gofunc.curation import checks
+from gofunc.curation.export import Submission
+from gofunc.curation.queue import Filters, Queue
+from gofunc.curation.standing import described
+from gofunc.curation.states import State
+from gofunc.curation.store import FIELDS
+from gofunc.data.links import Links
+from gofunc.evaluation.changes import changes
+from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.chains import suggestions
+
+NEVER_IN_FISH = TaxonRules(frozenset({(go(14), "never", "7898")}), frozenset({("7955", "7898")}))
+
+
+def accepted(*changes):
+    usual = {"gene": "A", "decision": "accept", "db": "ZFIN", "taxon": "7955", "at": "2020-01-01T00"}
+    return pd.DataFrame([dict.fromkeys(FIELDS, "") | usual | change for change in changes])
+
+
+def faults(ontology, *changes):
+    return checks.faults(described(accepted(*changes), ontology), ontology, NEVER_IN_FISH).tolist()
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A release on an ontology with none of the terms and subsets that the rules name."""
+    stanzas = [stanza(20, "root", "CC"), stanza(13, "ribosome", "CC", [20]), stanza(21, "other", "CC", [20])]
+    ontology = gofunc.load_ontology(write_obo(tmp_path / "bare.obo", stanzas))
+    return gofunc.load_annotations(write_gaf(tmp_path / "bare.gaf", [row("A", 21), row("B", 13)]), ontology)
+
+
+def test_every_rule_is_in_the_list():
+    assert {value for value in vars(checks).values() if isinstance(value, checks.Rule)} == set(checks.RULES)
+
+
+def test_faults_come_in_the_lists_order_and_a_dead_term_has_no_others(small):
+    assert faults(small.ontology, {"term": go(14), "evidence": "ISS"}, {"term": go(9), "evidence": "ISS"}) == [
+        "Not found in this taxon (rule 13); ISS needs the other gene in with/from (rule 18)",
+        "Term is obsolete (rule 20)",
+    ]
+
+
+def test_a_listed_rule_is_checked_both_on_deciding_and_on_export(small, monkeypatch):
+    rule = checks.Rule(
+        number=99,
+        subject=checks.Subject.EVIDENCE,
+        message="No {code} for {aspect}",
+        is_broken=lambda proposal: proposal.code == "NAS",
+    )
+    monkeypatch.setattr(checks, "RULES", [*checks.RULES, rule])
+    assert list(checks.evidence_faults("NAS", "", "", "BP", False)) == ["No NAS for BP (rule 99)"]
+    assert faults(small.ontology, {"term": go(3), "evidence": "NAS"}, {"term": go(2)}) == [
+        "No NAS for BP (rule 99)",
+        "",
+    ]
+
+
+def test_an_export_needs_no_particular_term_in_the_ontology(bare):
+    decisions = described(accepted({"term": go(13)}, {"term": go(5515)}), bare.ontology, bare)
+    submission = Submission.of(decisions, bare.ontology, NEVER_IN_FISH)
+    assert submission.fit[["term", "relation", "caution"]].values.tolist() == [[go(13), "located_in", ""]]
+    assert submission.held_back["fault"].tolist() == ["Term is not in this ontology (rule 20)"]
+
+
+def test_the_queue_passes_over_ids_and_slims_that_its_ontology_lacks(bare):
+    pairs = pd.DataFrame({"gene": [0], "term": bare.ontology.positions([go(13)]), "score": [0.5], "block": [0]})
+    queue = Queue(bare, suggestions(pairs, bare, None, np.ones(1, bool)), Links())
+    states = queue.states(accepted({"term": go(3), "suggested": go(2)}))
+    assert states.tolist() == [State.UNDECIDED]
+    assert queue.rows_of("A", go(3)) == []
+    assert queue.select(Filters(), states).tolist() == [0]
+    assert queue.select(Filters(slim="goslim_generic"), states).tolist() == []
+    assert queue.select(Filters(branches=[go(3)]), states).tolist() == []
+
+
+def test_a_release_on_another_ontology_is_matched_by_id_or_refused(small, bare):
+    decisions = accepted({"gene": "A", "term": go(13)}, {"gene": "B", "term": go(13)}, {"gene": "B", "term": go(3)})
+    assert described(decisions, small.ontology, bare)["status"].tolist() == ["", "Now in the release", ""]
+    with pytest.raises(InputError, match="different ontologies"):
+        changes(bare, small.release([row("A", 13)]))
