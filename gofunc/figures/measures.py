@@ -2,42 +2,115 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from gofunc.figures.style import GREY, figure, series
+from gofunc.figures.style import GREY, Spec, figure, series
 
-_UNIT = {"range": [0, 1.02]}
 CUT_OFF_MEASURES = {"terms": "GO terms", "proteins": "Proteins annotated", "protein_f": "Mean F of those proteins"}
+"""The axis title of each column that can be drawn against the cut-off."""
+_UNIT_AXIS: Spec = {"range": [0, 1.02]}
+"""A little past 1, so that a line at 1 is not clipped."""
+_FMAX_MARKER_SIZE = 12
+_MARKERS_PER_CURVE = 10
+"""Enough to tell curves apart without colour. One at every threshold would hide the line."""
 
 
-def _mark(x: float) -> list[dict]:
-    return [
-        {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "dash": "dot"}}
-    ]
+def _vertical_line(x: float) -> Spec:
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "dash": "dot"}}
 
 
 def against_cut_off(tables: Mapping[str, pd.DataFrame], measure: str, cut_off: float, title: str) -> go.Figure:
-    traces = [series(n, name, t["cut_off"][1:], t[measure][1:]) for n, (name, t) in enumerate(tables.items())]
+    """Draw what is left as the cut-off on a term's F-measure rises.
+
+    Parameters
+    ----------
+    tables
+        Each model's table of cut-offs, by its name.
+    measure
+        A key of `CUT_OFF_MEASURES`.
+    cut_off
+        The cut-off to mark.
+    title
+        The figure's title.
+
+    Returns
+    -------
+    Figure
+        A line for each model. The cut-off 0, which every term reaches, is left out.
+    """
+    traces = [
+        series(number, name, table["cut_off"][1:], table[measure][1:])
+        for number, (name, table) in enumerate(tables.items())
+    ]
     return figure(
-        traces, "Cut-off on a term's F-measure", CUT_OFF_MEASURES[measure], title=title, shapes=_mark(cut_off)
+        traces,
+        x_title="Cut-off on a term's F-measure",
+        y_title=CUT_OFF_MEASURES[measure],
+        title=title,
+        shapes=[_vertical_line(cut_off)],
     )
 
 
 def trade_off(curves: Mapping[str, pd.DataFrame], *, weighted: bool) -> go.Figure:
-    """Precision against recall, with a marker at each model's Fmax."""
-    traces, suffix = [], "_w" if weighted else ""
+    """Draw precision against recall.
+
+    Parameters
+    ----------
+    curves
+        Each model's measures by threshold, by its name.
+    weighted
+        Whether to weigh each term by its information.
+
+    Returns
+    -------
+    Figure
+        A line for each model, with a marker at its Fmax.
+    """
+    suffix = "_w" if weighted else ""
+    traces = []
     for number, (name, curve) in enumerate(curves.items()):
-        curve = curve[curve["coverage"] > 0]
-        line = series(number, name, curve[f"recall{suffix}"], curve[f"precision{suffix}"])
-        line["marker"]["size"] = [12 * (f == curve[f"f{suffix}"].max()) for f in curve[f"f{suffix}"]]
-        traces.append(line | {"text": [f"score ≥ {threshold:.2f}" for threshold in curve["threshold"]]})
+        covered = curve[curve["coverage"] > 0]
+        f_measure = covered[f"f{suffix}"]
+        hover_texts = [f"score ≥ {threshold:.2f}" for threshold in covered["threshold"]]
+        trace = series(number, name, covered[f"recall{suffix}"], covered[f"precision{suffix}"], text=hover_texts)
+        trace["marker"]["size"] = np.where(f_measure == f_measure.max(), _FMAX_MARKER_SIZE, 0).tolist()
+        traces.append(trace)
     title = "Weighted by each term's information" if weighted else "Precision and recall"
-    return figure(traces, "Recall", "Precision", title=title, height=400, xaxis=_UNIT, yaxis=_UNIT)
+    return figure(
+        traces, x_title="Recall", y_title="Precision", title=title, height=400, xaxis=_UNIT_AXIS, yaxis=_UNIT_AXIS
+    )
 
 
 def term_f(curves: Mapping[str, pd.DataFrame], threshold: float, title: str) -> go.Figure:
-    traces = [series(n, name, c["threshold"], c["f"]) for n, (name, c) in enumerate(curves.items())]
-    for trace in traces:
-        trace["marker"]["maxdisplayed"] = 10
-    return figure(traces, "Score threshold", "F-measure", title=title, height=400, yaxis=_UNIT, shapes=_mark(threshold))
+    """Draw one term's F-measure at every score threshold.
+
+    Parameters
+    ----------
+    curves
+        Each model's curve for the term, by its name.
+    threshold
+        The threshold to mark.
+    title
+        The figure's title.
+
+    Returns
+    -------
+    Figure
+        A line for each model.
+    """
+    traces = []
+    for number, (name, curve) in enumerate(curves.items()):
+        trace = series(number, name, curve["threshold"], curve["f"])
+        trace["marker"]["maxdisplayed"] = _MARKERS_PER_CURVE
+        traces.append(trace)
+    return figure(
+        traces,
+        x_title="Score threshold",
+        y_title="F-measure",
+        title=title,
+        height=400,
+        yaxis=_UNIT_AXIS,
+        shapes=[_vertical_line(threshold)],
+    )
