@@ -45,6 +45,7 @@ def services(planted, home, monkeypatch):
         server.url, server.asked, server.faults = f"http://127.0.0.1:{server.server_port}", [], {}
         server.files = {
             "/release/2019-01-01/ontology/go-basic.obo": planted.obo.read_bytes(),
+            "/current/ontology/go-basic.obo": planted.obo.read_bytes().replace(b"2020-01-01", b"2026-07-01"),
             GAF: gzip.compress(planted.old_path.read_bytes()),
             "/current/annotations/gaf/DANRE-mod.gaf.gz": gzip.compress(planted.new_path.read_bytes()),
         }
@@ -58,16 +59,32 @@ def services(planted, home, monkeypatch):
 
 def test_gets_a_pair_and_every_page_of_features_once(services, tmp_path):
     command = ["fetch", "zebrafish", "--release", "current", "--release", "2019-01-01", "--features", "--out", tmp_path]
-    obo, old, new, features = run_cli(*command)[1].split()
+    obo, new_obo, old, new, features = run_cli(*command)[1].split()
+    assert "2020-01-01" in gofunc.load_ontology(obo).version and "2026-07-01" in gofunc.load_ontology(new_obo).version
     assert run_cli("validate", old, new, "--ontology", obo, "--model", "svd")[0] == 0
     assert list(gofunc.load_features(features).tables["interpro"]["protein"]) == ["P000", "P001", "P002"]
-    assert (len(services.asked), run_cli(*command)[0], len(services.asked)) == (6, 0, 6)
+    assert (len(services.asked), run_cli(*command)[0], len(services.asked)) == (7, 0, 7)
 
 
 def test_the_layout_follows_the_releases_date(services):
     urls = [one.url for one in fetch.plan("cow", ["2026-06-19", "2026-05-19"])]
-    assert [url.partition("/annotations/")[2] for url in urls[1:]] == ["goa_cow.gaf.gz", "gaf/BOVIN-uniprot.gaf.gz"]
+    assert [url.partition("/annotations/")[2] for url in urls[2:]] == ["goa_cow.gaf.gz", "gaf/BOVIN-uniprot.gaf.gz"]
     assert services.asked == []
+
+
+@pytest.mark.parametrize(
+    ("releases", "folders", "roles"),
+    [
+        (["current", "2019-01-01"], ["release/2019-01-01", "current"], ["ontology", "ontology", "older", "newer"]),
+        (["2019-01-01", "2019-01-01"], ["release/2019-01-01"], ["ontology", "older"]),
+        ([], ["current"], ["ontology", "older"]),
+    ],
+)
+def test_each_release_brings_its_ontology_oldest_first(services, releases, folders, roles):
+    downloads = fetch.plan("zebrafish", releases)
+    assert [one.role for one in downloads] == roles
+    urls = [one.url for one in downloads if one.role == "ontology"]
+    assert urls == [f"{services.url}/{folder}/ontology/go-basic.obo" for folder in folders]
 
 
 @pytest.mark.parametrize("faults", [[503, 429], ["cut"]])

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlencode, urlsplit
@@ -27,15 +28,28 @@ ADDRESSES = {
     "GOFUNC_RELEASE_URL": "https://release.geneontology.org",
     "GOFUNC_UNIPROT_URL": "https://rest.uniprot.org",
 }
+"""Each service's address, by the environment variable that can name a mirror in its place."""
 CURRENT = "current"
 LAST_OLD_LAYOUT = date(2026, 5, 19)
+"""Releases after this one keep their annotations in another folder, under other names."""
 RETRIES = 3
+"""Enough to outlast a passing fault, and few enough that a lasting one is reported within seconds."""
+_BACKOFF_SECONDS = 0.3
+_PASSING_FAULTS = (429, 500, 502, 503, 504)
+_TIMEOUT_SECONDS = 60
+"""How long a server may stay silent. A whole download may take longer."""
+_BLOCK_BYTES = 256 * 1024
 _UNIPROT_FIELDS = "accession,gene_names,xref_interpro,xref_supfam,xref_gene3d,sequence"
+_UNIPROT_REFERENCE_PROTEOME = "KW-1185"
+_UNIPROT_LARGEST_PAGE = 500
 
 
 @dataclass(frozen=True)
 class Download:
+    """One file to get."""
+
     role: str
+    """What the file is to a project: ontology, older, newer or features."""
     name: str
     url: str
     changes: bool
@@ -46,108 +60,197 @@ def _address(setting: str) -> str:
     return os.environ.get(setting, ADDRESSES[setting]).rstrip("/")
 
 
-def _day(release: str) -> date | None:
+def _release_day(release: str) -> date | None:
+    """The day that a user typed, or None for the current release."""
+    if release.strip().lower() == CURRENT:
+        return None
     try:
-        return None if release.strip().lower() == CURRENT else date.fromisoformat(release.strip())
+        return date.fromisoformat(release.strip())
     except ValueError:
         raise InputError(f"'{release}' is not a release. Write its date as YYYY-MM-DD, or '{CURRENT}'.") from None
 
 
+def _from_go(role: str, day: date | None, path: str, *, stem: str, suffix: str) -> Download:
+    """The file at a path within the release of a day, or within the current one."""
+    name = f"{stem}-{day or date.today()}{suffix}"
+    if day is None:
+        return Download(role, name, f"{_address('GOFUNC_CURRENT_URL')}/{path}", changes=True)
+    return Download(role, name, f"{_address('GOFUNC_RELEASE_URL')}/{day}/{path}", changes=False)
+
+
+def _from_uniprot(organism: str, taxon: int) -> Download:
+    query = {
+        "query": f"organism_id:{taxon} AND keyword:{_UNIPROT_REFERENCE_PROTEOME}",
+        "fields": _UNIPROT_FIELDS,
+        "format": "tsv",
+        "size": _UNIPROT_LARGEST_PAGE,
+    }
+    url = f"{_address('GOFUNC_UNIPROT_URL')}/uniprotkb/search?{urlencode(query)}"
+    return Download("features", f"{organism}-uniprot-{date.today()}.tsv", url, changes=True)
+
+
 def plan(organism: str, releases: Sequence[str], *, features: bool = False) -> list[Download]:
-    """The ontology of the oldest release, each release's annotations, and today's features if asked for."""
+    """List the files to get, without touching the network.
+
+    Parameters
+    ----------
+    organism
+        A key of `ORGANISMS`.
+    releases
+        At most two, in any order, each a day as YYYY-MM-DD or "current". With none, the current one is taken.
+    features
+        Whether to add UniProt's domains and sequences, as they are today.
+
+    Returns
+    -------
+    list of Download
+        Each release's ontology, oldest first; then each release's annotations, oldest first; then the features.
+
+    Examples
+    --------
+    >>> [download.name for download in plan("yeast", ["2024-01-17", "2020-01-01"])]
+    ['go-basic-2020-01-01.obo', 'go-basic-2024-01-17.obo', 'yeast-2020-01-01.gaf.gz', 'yeast-2024-01-17.gaf.gz']
+    """
     if organism not in ORGANISMS:
         raise InputError(f"There is no organism '{organism}'. Choose from {', '.join(ORGANISMS)}.")
-    old_name, code, taxon = ORGANISMS[organism]
-    days = sorted({_day(release) for release in releases or [CURRENT]}, key=lambda day: day or date.max)
-    if len(days) > 2:
+    old_file_name, new_file_name, taxon = ORGANISMS[organism][:3]
+    distinct_days = {_release_day(release) for release in releases or [CURRENT]}
+    if len(distinct_days) > 2:
         raise InputError("Give one release, or two.")
+    days = sorted(distinct_days, key=lambda day: day or date.max)
 
-    def from_go(role: str, day: date | None, name: str, path: str) -> Download:
-        base = f"{_address('GOFUNC_RELEASE_URL')}/{day}" if day else _address("GOFUNC_CURRENT_URL")
-        return Download(role, name.format(day or date.today()), f"{base}/{path}", day is None)
-
-    downloads = [from_go("ontology", days[0], "go-basic-{}.obo", "ontology/go-basic.obo")]
+    downloads = [_from_go("ontology", day, "ontology/go-basic.obo", stem="go-basic", suffix=".obo") for day in days]
     for role, day in zip(("older", "newer"), days, strict=False):
-        file = old_name if day and day <= LAST_OLD_LAYOUT else f"gaf/{code}"
-        downloads.append(from_go(role, day, f"{organism}-{{}}.gaf.gz", f"annotations/{file}.gaf.gz"))
+        if day is not None and day <= LAST_OLD_LAYOUT:
+            path = f"annotations/{old_file_name}.gaf.gz"
+        else:
+            path = f"annotations/gaf/{new_file_name}.gaf.gz"
+        downloads.append(_from_go(role, day, path, stem=organism, suffix=".gaf.gz"))
     if features:
-        # KW-1185 marks the entries of a reference proteome; 500 is the service's largest page.
-        query = {
-            "query": f"organism_id:{taxon} AND keyword:KW-1185",
-            "fields": _UNIPROT_FIELDS,
-            "format": "tsv",
-            "size": 500,
-        }
-        url = f"{_address('GOFUNC_UNIPROT_URL')}/uniprotkb/search?{urlencode(query)}"
-        downloads.append(Download("features", f"{organism}-uniprot-{date.today()}.tsv", url, True))
+        downloads.append(_from_uniprot(organism, taxon))
     return downloads
+
+
+def _session() -> requests.Session:
+    session = requests.Session()
+    session.headers["User-Agent"] = f"gofunc/{__version__}"
+    retry = Retry(RETRIES, backoff_factor=_BACKOFF_SECONDS, status_forcelist=_PASSING_FAULTS)
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, HTTPAdapter(max_retries=retry))
+    return session
 
 
 def _pages(url: str) -> Generator[requests.Response, None, None]:
     """The address, and each page that a Link header on the same host leads on to."""
-    with requests.Session() as session:
-        session.headers["User-Agent"] = f"gofunc/{__version__}"
-        retry = Retry(RETRIES, backoff_factor=0.3, status_forcelist=(429, 500, 502, 503, 504))
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, HTTPAdapter(max_retries=retry))
-        host, seen = urlsplit(url).netloc, set()
+    host = urlsplit(url).netloc
+    visited = set()
+    with _session() as session:
         while url:
-            if urlsplit(url).netloc != host or url in seen:
+            if urlsplit(url).netloc != host or url in visited:
                 raise InputError("its pages lead to another host, or in a circle")
-            seen.add(url)
-            with session.get(url, stream=True, timeout=60) as response:
+            visited.add(url)
+            with session.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
                 response.raise_for_status()
                 yield response
             url = response.links.get("next", {}).get("url", "")
 
 
-def _write(url: str, out: IO[bytes], progress: Progress) -> None:
-    rows = 0
+def _write_stream(response: requests.Response, out: IO[bytes], progress: Progress) -> None:
+    size = int(response.headers.get("Content-Length", 0))
+    for block in response.iter_content(_BLOCK_BYTES):
+        out.write(block)
+        share = min(response.raw.tell() / size, 1) if size else 0
+        progress(share, f"{out.tell() / 1e6:.0f} MB")
+
+
+def _write_pages(url: str, out: IO[bytes], progress: Progress) -> None:
+    """Write a plain file, or a table that comes in pages, each of which repeats the header."""
+    rows_written = 0
     with closing(_pages(url)) as pages:
         for number, page in enumerate(pages):
-            if total := int(page.headers.get("X-Total-Results", 0)):  # every page of a table repeats its header
-                lines = page.content.splitlines(keepends=True)
-                out.writelines(lines[min(number, 1) :])
-                progress(min((rows := rows + len(lines) - 1) / total, 1), "")
+            total_rows = int(page.headers.get("X-Total-Results", 0))
+            if not total_rows:
+                _write_stream(page, out, progress)
                 continue
-            size = int(page.headers.get("Content-Length", 0))
-            for block in page.iter_content(1 << 18):
-                out.write(block)
-                progress(min(page.raw.tell() / size, 1) if size else 0, f"{out.tell() / 1e6:.0f} MB")
+            lines = page.content.splitlines(keepends=True)
+            rows = lines[1:]
+            out.writelines(lines if number == 0 else rows)
+            rows_written += len(rows)
+            progress(min(rows_written / total_rows, 1), "")
 
 
-def _downloader(url: str, target: str, _pooch: object, *, progress: Progress) -> None:
-    with Path(target).open("wb") as out:
-        _write(url, out, progress)
-    try:  # a damaged file or an error page never enters the cache
-        peek(Path(target))
-        for _ in text_blocks(Path(target)):
+def _check_readable(path: Path) -> None:
+    """Read a file to its end, so that a damaged one or an error page never enters the cache."""
+    try:
+        peek(path)
+        for _ in text_blocks(path):
             pass
     except InputError as error:
-        raise InputError(str(error).removeprefix(f"{Path(target).name}: ").partition(". ")[0]) from error
+        # The reader's message names a scratch file and a remedy for uploads. Only its cause applies here.
+        cause, _, _ = str(error).removeprefix(f"{path.name}: ").partition(". ")
+        raise InputError(cause) from error
 
 
-def fetch(downloads: Sequence[Download], progress: Progress = silent) -> list[tuple[str, Path]]:
-    """Each file's role and its place in the cache."""
-    found = []
-    pooch.get_logger().setLevel("WARNING")
-    for number, one in enumerate(downloads):
-        part = portion(progress, number / len(downloads), (number + 1) / len(downloads), one.name)
-        cache = folder("downloads", digest(one.url, one.changes and str(date.today())))
-        store = pooch.create(cache, "", registry={one.name: None}, urls={one.name: one.url}, retry_if_failed=1)
-        try:
-            part(0, "")
-            found.append((one.role, Path(store.fetch(one.name, downloader=partial(_downloader, progress=part)))))
-        except (requests.RequestException, InputError) as error:
-            raise InputError(
-                f"{one.name} could not be downloaded: {_cause(error)}. Get it by hand from {one.url}"
-            ) from error
-    return found
+def _download(url: str, target: str, _cache: pooch.Pooch, *, progress: Progress) -> None:
+    """A downloader, as pooch calls one."""
+    path = Path(target)
+    with path.open("wb") as out:
+        _write_pages(url, out, progress)
+    _check_readable(path)
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, requests.HTTPError) and error.response is not None:
-        absent = error.response.status_code in (403, 404)
-        hint = "; release dates are irregular, so check that there is one on that day" if absent else ""
-        return f"the server answered {error.response.status_code}{hint}"
-    return str(error) if isinstance(error, InputError) else "the server could not be reached, or kept failing"
+    if isinstance(error, InputError):
+        return str(error)
+    if not isinstance(error, requests.HTTPError) or error.response is None:
+        return "the server could not be reached, or kept failing"
+    status = error.response.status_code
+    if status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+        return f"the server answered {status}; release dates are irregular, so check that there is one on that day"
+    return f"the server answered {status}"
+
+
+def _fetch_one(download: Download, progress: Progress) -> Path:
+    good_on = str(date.today()) if download.changes else False
+    cache = pooch.create(
+        folder("downloads", digest(download.url, good_on)),
+        base_url="",
+        registry={download.name: None},
+        urls={download.name: download.url},
+        retry_if_failed=1,
+    )
+    progress(0, "")
+    try:
+        return Path(cache.fetch(download.name, downloader=partial(_download, progress=progress)))
+    except (requests.RequestException, InputError) as error:
+        raise InputError(
+            f"{download.name} could not be downloaded: {_cause(error)}. Get it by hand from {download.url}"
+        ) from error
+
+
+def fetch(downloads: Sequence[Download], progress: Progress = silent) -> list[tuple[str, Path]]:
+    """Get the files that the cache lacks.
+
+    Parameters
+    ----------
+    downloads
+        The result of `plan`.
+    progress
+        It is told the share that is done, and the file in hand.
+
+    Returns
+    -------
+    list of (str, Path)
+        Each file's role and its place in the cache, in the order given.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be had. The message gives its address.
+    """
+    pooch.get_logger().setLevel("WARNING")
+    fetched = []
+    for number, download in enumerate(downloads):
+        own_progress = portion(progress, number / len(downloads), (number + 1) / len(downloads), download.name)
+        fetched.append((download.role, _fetch_one(download, own_progress)))
+    return fetched
