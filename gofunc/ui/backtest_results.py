@@ -10,7 +10,20 @@ from gofunc.workspace.review import Review
 
 
 def headline(review: Review) -> str:
-    ours, baseline = tally(review.counted)["total"], tally(review.baseline)["total"]
+    """Sum a back-test up.
+
+    Parameters
+    ----------
+    review
+        A run that is a back-test.
+
+    Returns
+    -------
+    str
+        Markdown that sets its confirmed predictions beside term frequency's.
+    """
+    ours = tally(review.counted)["total"]
+    baseline = tally(review.baseline)["total"]
     return (
         f"**Back-test:** the newer release confirms **{ours['confirmed']} of the top {ours['judged']}** "
         f"({ours['by_experiment']} by experiment). Term frequency gets {baseline['confirmed']}."
@@ -18,25 +31,36 @@ def headline(review: Review) -> str:
 
 
 def show(review: Review) -> None:
+    """Draw each aspect's confirmed predictions, to a depth and an evidence level that the curator chooses.
+
+    Parameters
+    ----------
+    review
+        A run that is a back-test.
+    """
+    settings = review.ranking.settings
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        top = st.slider("Predictions counted in each aspect", 10, MAX_TOP, TOP, 10)
+        top = st.slider("Predictions counted in each aspect", min_value=10, max_value=MAX_TOP, value=TOP, step=10)
         level = controls.level("review")
-    ours, baseline = tally(review.counted, top, level), tally(review.baseline, top, level)
-    title = review.ranking.settings.scorer.title
-    for column, (aspect, outcomes) in zip(st.columns(len(review.counted)), review.counted.items(), strict=True):
+    our_counts = tally(review.counted, top, level)
+    baseline_counts = tally(review.baseline, top, level)
+
+    for aspect, column in zip(review.counted, st.columns(len(review.counted)), strict=True):
+        our_outcomes = review.counted[aspect][:top]
+        baseline_outcomes = review.baseline[aspect][:top]
+        figure = confirmed_by_rank(our_outcomes, baseline_outcomes, settings.scorer.title, level, aspect)
+        ours = our_counts[aspect]
+        baseline = baseline_counts[aspect]
         with column:
-            shell.chart(
-                confirmed_by_rank(outcomes[:top], review.baseline[aspect][:top], title, level, aspect),
-                f"confirmed-{aspect}",
-            )
-            count = ours[aspect]
+            shell.chart(figure, f"confirmed-{aspect}")
             st.markdown(
-                f"**{count['confirmed']}** of {count['judged']} confirmed, {count['by_experiment']} by experiment. "
-                f"Term frequency: {baseline[aspect]['confirmed']}."
+                f"**{ours['confirmed']}** of {ours['judged']} confirmed, {ours['by_experiment']} by experiment. "
+                f"Term frequency: {baseline['confirmed']}."
             )
-    counted = "Each gene's best term counts once" if review.ranking.settings.strict else "Every pair counts"
+
+    what_counts = "Each gene's best term counts once" if settings.strict else "Every pair counts"
     st.caption(
-        f"{counted}, for genes that both releases hold. A prediction that is not confirmed is not thereby wrong."
+        f"{what_counts}, for genes that both releases hold. A prediction that is not confirmed is not thereby wrong."
     )
     if review.loaded.inputs.split_at:
         st.warning(SPLIT_CAVEAT)

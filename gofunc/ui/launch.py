@@ -2,6 +2,7 @@
 
 import getpass
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -11,7 +12,9 @@ from gofunc.common.errors import InputError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_LOGIN = "GOFUNC_NO_LOGIN"
+"""The environment variable that lets the dashboard serve other machines without a login."""
 _COOKIE = "gofunc_curator"
+_COOKIE_SECONDS = 365 * 24 * 60 * 60
 _OPEN_TO_ALL = (
     "Serving beyond this machine needs a login. Set one up under [auth] in .streamlit/secrets.toml, or pass "
     "--no-login to let everyone who can reach the dashboard read and change everything."
@@ -22,30 +25,65 @@ def _has_login() -> bool:
     return st.secrets.load_if_toml_exists() and "auth" in st.secrets
 
 
-def _unguarded(host: str | None, names: list[str]) -> bool:
-    shared = host not in LOOPBACK or not set(names) <= set(LOOPBACK)
-    return shared and not _has_login() and not os.environ.get(NO_LOGIN)
+def _is_open_by_accident(host: str | None, names: Sequence[str]) -> bool:
+    """Whether other machines could reach the dashboard with no login, though nobody asked for that."""
+    is_local = host in LOOPBACK and all(name in LOOPBACK for name in names)
+    if is_local:
+        return False
+    return not _has_login() and not os.environ.get(NO_LOGIN)
+
+
+def _server_flags(host: str, names: Sequence[str], port: int | None, headless: bool) -> list[str]:
+    flags = [f"--server.address={host}", f"--server.headless={headless}"]
+    if port:
+        flags.append(f"--server.port={port}")
+    for name in (*LOOPBACK, *names):
+        flags.append(f"--server.allowedHosts={name}")
+    if names:
+        # With an address to print, Streamlit does not ask an outside service for ours.
+        flags.append(f"--browser.serverAddress={names[0]}")
+    return flags
 
 
 def run(app: Path, *, host: str, names: tuple[str, ...], port: int | None, headless: bool, no_login: bool) -> None:
+    """Serve the dashboard until it is stopped.
+
+    Parameters
+    ----------
+    app
+        The Streamlit script.
+    host
+        The address to listen on.
+    names
+        The host names that other machines reach it by.
+    port
+        With None, Streamlit chooses.
+    headless
+        Whether to leave the browser closed.
+    no_login
+        Whether other machines may use it without a login.
+
+    Raises
+    ------
+    InputError
+        If it would serve other machines with no login or under no name.
+    """
     from streamlit.web import cli
 
     if no_login:
         os.environ[NO_LOGIN] = "1"
-    if _unguarded(host, list(names)):
+    if _is_open_by_accident(host, names):
         raise InputError(_OPEN_TO_ALL)
     if host not in LOOPBACK and not names:
         raise InputError("Serving beyond this machine needs the name that others reach it by. Add --allowed-host NAME.")
-    flags = [f"--server.address={host}", f"--server.headless={headless}", *([f"--server.port={port}"] if port else [])]
-    flags += [f"--server.allowedHosts={name}" for name in (*LOOPBACK, *names)]
-    # With an address to print, Streamlit does not ask an outside service for ours.
-    flags += [f"--browser.serverAddress={name}" for name in names[:1]]
-    cli.main(["run", str(app), *flags], prog_name="streamlit")
+    cli.main(["run", str(app), *_server_flags(host, names, port, headless)], prog_name="streamlit")
 
 
 def require_login() -> None:
     """Stop the page unless this visitor may see it. It holds under a plain `streamlit run` too."""
-    if st.runtime.exists() and _unguarded(st.get_option("server.address"), st.get_option("server.allowedHosts")):
+    host = st.get_option("server.address")
+    names = st.get_option("server.allowedHosts")
+    if st.runtime.exists() and _is_open_by_accident(host, names):
         st.error(_OPEN_TO_ALL)
         st.stop()
     if _has_login() and not st.user.get("is_logged_in"):
@@ -54,16 +92,27 @@ def require_login() -> None:
         st.stop()
 
 
+def _remember_in_browser(name: str) -> None:
+    """Keep the curator's name over a reload. It is quoted, so it cannot break out of the script."""
+    cookie = f"{_COOKIE}={quote(name, safe='')}; path=/; max-age={_COOKIE_SECONDS}; samesite=strict"
+    st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+
+
 def curator() -> str:
-    """The login's name, or else a field for one."""
+    """Draw the field for the curator's name. A login fills it in and locks it.
+
+    Returns
+    -------
+    str
+        The name to record decisions under.
+    """
     if _has_login():
         name = str(st.user.get("email") or st.user.get("name") or st.user.get("sub"))
         st.text_input("Curator", name, disabled=True)
         return name
-    usual = unquote(st.context.cookies.get(_COOKIE, "")) or getpass.getuser()
-    name = st.text_input("Curator", usual, key="curator", persist_state="session", max_chars=80).strip()
-    if name != st.session_state.get("remembered", usual):  # so that a reload keeps it, in this browser only
+    usual_name = unquote(st.context.cookies.get(_COOKIE, "")) or getpass.getuser()
+    name = st.text_input("Curator", usual_name, key="curator", persist_state="session", max_chars=80).strip()
+    if name != st.session_state.get("remembered", usual_name):
         st.session_state["remembered"] = name
-        cookie = f"{_COOKIE}={quote(name, safe='')}; path=/; max-age=31536000; samesite=strict"
-        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+        _remember_in_browser(name)
     return name
