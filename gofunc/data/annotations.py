@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, chunks, incidence, per_value, row_sizes
+from gofunc.common.arrays import Array, Matrix, as_csr, chunks, incidence, per_value, row_of, row_sizes
 from gofunc.common.caching import once_per_object
 from gofunc.common.report import Report
 from gofunc.data.ontology import Ontology
+from gofunc.formats.columns import GENE_COLUMNS as GENE_COLUMNS
 
 EXPERIMENTAL = frozenset(["EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"])
 EVIDENCE_GROUPS = {
@@ -20,15 +21,45 @@ EVIDENCE_GROUPS = {
     "Author or curator": frozenset(["TAS", "NAS", "IC"]),
     "Electronic": frozenset(["IEA"]),
 }
-GENE_COLUMNS = ["db", "symbol", "name", "synonyms", "type", "taxon"]
 Level = Literal["any", "curated", "experiment"]
 LEVELS: dict[Level, str] = {"any": "Any evidence", "curated": "Curated evidence", "experiment": "Experiment"}
+PAIRS_AT_A_TIME = 200_000
+"""Each pair is expanded to its term's ancestors, so this bounds the memory that `refines` takes."""
+
+
+def day_number(day: date) -> int:
+    """A date as the rows hold it: YYYYMMDD."""
+    return int(f"{day:%Y%m%d}")
+
+
+def date_of(number: int) -> date:
+    """The date that a row's YYYYMMDD stands for."""
+    return date.fromisoformat(str(number))
 
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """The genes of a file, sorted by id, and its rows. NOT rows are kept and marked; ND rows are not rows.
+    """One release of an organism's annotations, as `gofunc.load_annotations` returns it.
 
+    A gene has an *id*, which is column 2 of a GAF, and a *position*, which is its row in `genes` and in every matrix.
+    A matrix's columns are the ontology's positions. To *unfold* an annotation is to add every ancestor of its term.
+    ``len(release)`` counts the rows. No method changes the release.
+
+    Attributes
+    ----------
+    ontology : Ontology
+        The ontology that the terms were placed on.
+    genes : DataFrame
+        Indexed by id, in sorted order: db, symbol, name, synonyms (separated by ``|``), type and taxon. What the
+        file does not say is an empty string.
+    rows : DataFrame
+        One row for each annotation: gene and term (positions), negated, qualifier, evidence, reference, with_from,
+        date (YYYYMMDD, or 0) and source. NOT rows are kept and marked as negated; ND rows are left out.
+    report : Report
+        Which of the file's rows were skipped or changed, and why.
+
+    Examples
+    --------
     >>> from gofunc import example
     >>> old, new = example.releases()
     >>> "GO:0005634" in old.terms_of("P79734")  # tp53 is in the nucleus
@@ -37,9 +68,7 @@ class Annotations:
 
     ontology: Ontology
     genes: pd.DataFrame
-    """Indexed by id, with GENE_COLUMNS."""
     rows: pd.DataFrame
-    """gene and term (positions), negated, qualifier, evidence, reference, with_from, date (YYYYMMDD or 0), source."""
     report: Report
 
     def __len__(self) -> int:
@@ -50,10 +79,12 @@ class Annotations:
 
     @property
     def name(self) -> str:
+        """The name of the file."""
         return self.report.file
 
     @property
     def ids(self) -> pd.Index:
+        """The gene id at each position."""
         return self.genes.index
 
     @property
@@ -65,14 +96,15 @@ class Annotations:
     @property
     @once_per_object
     def date(self) -> date | None:
-        """The date of the latest row that is not in the future."""
+        """The date of the latest row that is not in the future, or None if no row is dated."""
         days = self.rows["date"].to_numpy()
-        latest = days[days <= int(f"{date.today():%Y%m%d}")].max(initial=0)
-        return date.fromisoformat(str(latest)) if latest else None
+        latest = days[days <= day_number(date.today())].max(initial=0)
+        return date_of(latest) if latest else None
 
     def _commonest(self, column: str) -> str:
         values = self.genes[column]
-        return next(iter(values[values != ""].mode()), "")
+        commonest = values[values != ""].mode()
+        return commonest.iloc[0] if len(commonest) else ""
 
     @property
     @once_per_object
@@ -83,70 +115,188 @@ class Annotations:
     @property
     @once_per_object
     def db(self) -> str:
+        """The commonest database of the genes, such as UniProtKB, or an empty string."""
         return self._commonest("db")
 
     def counts_as(self, level: Level) -> Array:
-        """A mask of the rows whose evidence reaches a level. An ECO id that we cannot map is never curated."""
+        """Select rows by their evidence.
+
+        Parameters
+        ----------
+        level
+            "any"; "curated", which is all but IEA and the ECO ids that we cannot map; or "experiment".
+
+        Returns
+        -------
+        array of bool
+            A mask of the rows that reach the level.
+        """
         if level == "any":
             return np.ones(len(self), bool)
         if level == "experiment":
-            return per_value(self.rows["evidence"], lambda code: code.isin(EXPERIMENTAL))
-        return per_value(self.rows["evidence"], lambda code: (code != "IEA") & ~code.str.startswith("ECO:"))
+            return per_value(self.rows["evidence"], lambda codes: codes.isin(EXPERIMENTAL))
+        return per_value(self.rows["evidence"], lambda codes: (codes != "IEA") & ~codes.str.startswith("ECO:"))
 
     def direct(self, mask: Array) -> Matrix:
-        """Gene × term over the chosen rows, as they are stated."""
-        shape = len(self.genes), len(self.ontology)
-        return incidence(self.rows["gene"].to_numpy()[mask], self.rows["term"].to_numpy()[mask], shape)
+        """Tabulate rows as they are stated, negated or not.
+
+        Parameters
+        ----------
+        mask
+            Which of `rows` to use.
+
+        Returns
+        -------
+        csr_array of bool
+            Gene × term.
+        """
+        gene_positions = self.rows["gene"].to_numpy()[mask]
+        term_positions = self.rows["term"].to_numpy()[mask]
+        return incidence(gene_positions, term_positions, (len(self.genes), len(self.ontology)))
 
     def unfold(self, mask: Array) -> Matrix:
-        """Gene × term over the chosen positive rows, with every ancestor of each term."""
-        return as_csr(self.direct(mask & ~self.rows["negated"].to_numpy()) @ self.ontology.closure)
+        """Tabulate rows with every ancestor of their terms. NOT rows are left out.
+
+        Parameters
+        ----------
+        mask
+            Which of `rows` to use.
+
+        Returns
+        -------
+        csr_array of bool
+            Gene × term.
+        """
+        stated = self.direct(mask & ~self.rows["negated"].to_numpy())
+        return as_csr(stated @ self.ontology.closure)
 
     @property
     @once_per_object
     def unfolded(self) -> Matrix:
+        """Gene × term: all that the release states or implies, on any evidence."""
         return self.unfold(self.counts_as("any"))
 
     def at(self, level: Level) -> Matrix:
-        """The unfolded matrix of the rows that reach an evidence level."""
-        return self.unfolded if level == "any" else self.unfold(self.counts_as(level))
+        """Unfold the rows that reach an evidence level.
+
+        Parameters
+        ----------
+        level
+            "any"; "curated", which is all but IEA and the ECO ids that we cannot map; or "experiment".
+
+        Returns
+        -------
+        csr_array of bool
+            Gene × term.
+        """
+        if level == "any":
+            return self.unfolded
+        return self.unfold(self.counts_as(level))
 
     @property
     @once_per_object
     def ruled_out(self) -> Matrix:
         """Gene × term for each NOT row, with every descendant of its term."""
-        return as_csr(self.direct(self.rows["negated"].to_numpy()) @ self.ontology.below)
+        denied = self.direct(self.rows["negated"].to_numpy())
+        return as_csr(denied @ self.ontology.below)
 
     def refines(self, genes: Array, terms: Array) -> Array:
-        """Whether each pair lies at or under a term that the gene is stated to have, other than a root."""
-        stated = self.direct(~self.rows["negated"].to_numpy() & ~self.ontology.is_root[self.rows["term"]])
-        found = [
-            row_sizes(as_csr(self.ontology.closure[terms[part]].multiply(stated[genes[part]]))) > 0
-            for part in chunks(len(genes), 200_000)
-        ]
-        return np.concatenate([np.zeros(0, bool), *found])
+        """Tell which pairs only add detail to what is known.
+
+        Parameters
+        ----------
+        genes, terms
+            The positions of each pair's gene and term.
+
+        Returns
+        -------
+        array of bool
+            Whether each pair lies at or under a term that the gene is stated to have, other than a root.
+        """
+        on_root = self.ontology.is_root[self.rows["term"]]
+        stated = self.direct(~self.rows["negated"].to_numpy() & ~on_root)
+        is_refinement = np.zeros(len(genes), bool)
+        for pairs in chunks(len(genes), PAIRS_AT_A_TIME):
+            ancestors = self.ontology.closure[terms[pairs]]
+            stated_ancestors = as_csr(ancestors.multiply(stated[genes[pairs]]))
+            is_refinement[pairs] = row_sizes(stated_ancestors) > 0
+        return is_refinement
 
     def terms_of(self, gene: str) -> set[str]:
-        return set(self.ontology.ids[self.unfolded[[self.ids.get_loc(gene)]].indices])
+        """List what is known about a gene.
+
+        Parameters
+        ----------
+        gene
+            A gene's id. One that is not in the release raises KeyError.
+
+        Returns
+        -------
+        set of str
+            The ids of its terms and all their ancestors, on any evidence.
+        """
+        term_positions = row_of(self.unfolded, self.ids.get_loc(gene))
+        return set(self.ontology.ids[term_positions])
 
     def where(self, mask: Array) -> "Annotations":
-        """The same genes with only the chosen rows."""
+        """Keep some of the rows.
+
+        Parameters
+        ----------
+        mask
+            Which of `rows` to use.
+
+        Returns
+        -------
+        Annotations
+            The same genes, at the same positions, with only those rows.
+        """
         return replace(self, rows=self.rows[mask].reset_index(drop=True))
 
     def on_genes(self, ids: pd.Index) -> "Annotations":
-        """The rows of the given genes, in a table of exactly those genes."""
+        """Move the rows to another list of genes.
+
+        Parameters
+        ----------
+        ids
+            Gene ids, each once. Those that the release lacks get no rows and blank details.
+
+        Returns
+        -------
+        Annotations
+            Exactly those genes, in that order, with their rows.
+        """
         if ids.equals(self.ids):
             return self
-        moved = ids.get_indexer(self.ids).astype(np.int32)[self.rows["gene"].to_numpy()]
-        rows = self.rows.assign(gene=moved)[moved >= 0].reset_index(drop=True)
+        new_positions = ids.get_indexer(self.ids).astype(np.int32)
+        gene_of_row = new_positions[self.rows["gene"].to_numpy()]
+        rows = self.rows.assign(gene=gene_of_row)[gene_of_row >= 0].reset_index(drop=True)
         return replace(self, genes=self.genes.reindex(ids, fill_value=""), rows=rows)
 
     def renamed(self, ids: pd.Index) -> "Annotations":
-        """The same rows under another id for each gene. Genes that come to share an id merge."""
+        """Give the genes other ids.
+
+        Parameters
+        ----------
+        ids
+            The new id at each position. Genes that come to share an id merge, with the details of the first.
+
+        Returns
+        -------
+        Annotations
+            The same rows, with the genes sorted by their new ids.
+        """
         genes = self.genes.set_axis(ids)[~ids.duplicated()].sort_index()
-        moved = genes.index.get_indexer(ids).astype(np.int32)
-        return replace(self, genes=genes, rows=self.rows.assign(gene=moved[self.rows["gene"].to_numpy()]))
+        new_positions = genes.index.get_indexer(ids).astype(np.int32)
+        rows = self.rows.assign(gene=new_positions[self.rows["gene"].to_numpy()])
+        return replace(self, genes=genes, rows=rows)
 
     def present(self) -> "Annotations":
-        """Without the genes that have no row."""
+        """Drop the genes that have no row.
+
+        Returns
+        -------
+        Annotations
+            The same rows, with the remaining genes at new positions.
+        """
         return self.on_genes(self.ids[np.unique(self.rows["gene"])])

@@ -10,79 +10,156 @@ from gofunc.common.arrays import Array
 from gofunc.common.report import Report
 from gofunc.data.annotations import GENE_COLUMNS, Annotations
 
+NOT_FOUND = -1
+"""The position of a gene that a release lacks."""
+
+_VERSION_OR_ISOFORM = r"(\.\d+(:pep)?|-\d+)$"
+_PEPTIDE_SUFFIX = r"\.\d+:pep$"
+
 
 def no_pairs() -> pd.DataFrame:
+    """An empty table of id and alias."""
     return pd.DataFrame({"id": pd.array([], str), "alias": pd.array([], str)})
+
+
+def _no_genes() -> pd.DataFrame:
+    return pd.DataFrame(columns=GENE_COLUMNS, dtype=str)
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Other ids for the same genes, from a GPI file or an id map."""
+    """Other ids for the same genes, from GPI files or id maps. Those of several files add up with `+`.
+
+    Attributes
+    ----------
+    pairs : DataFrame
+        id and alias. An id and all its aliases name one gene.
+    genes : DataFrame
+        Indexed by id, where a file describes its genes: db, symbol, name, synonyms, type and taxon.
+    reports : tuple of Report
+        One for each file.
+    """
 
     pairs: pd.DataFrame = field(default_factory=no_pairs)
-    """id, alias."""
-    genes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=GENE_COLUMNS, dtype=str))
-    """Indexed by id, where the file describes its genes."""
+    genes: pd.DataFrame = field(default_factory=_no_genes)
     reports: tuple[Report, ...] = ()
 
     def __add__(self, other: "Links") -> "Links":
+        pairs = pd.concat([self.pairs, other.pairs])
         genes = pd.concat([self.genes, other.genes])
-        return Links(
-            pd.concat([self.pairs, other.pairs]), genes[~genes.index.duplicated()], self.reports + other.reports
-        )
+        return Links(pairs, genes[~genes.index.duplicated()], self.reports + other.reports)
 
 
 def unambiguous(keys: Iterable[str], positions: Iterable[int]) -> pd.Series:
-    """A look-up from key to position, of the keys that point at exactly one."""
+    """A look-up from key to position, of the keys that point at exactly one.
+
+    >>> unambiguous(["a", "a", "b", "b", "c"], [0, 0, 1, 2, -1]).to_dict()
+    {'a': 0}
+    """
     pairs = pd.DataFrame({"key": pd.Series(keys, dtype=str).array, "position": np.asarray(positions)})
     pairs = pairs[(pairs["key"] != "") & (pairs["position"] >= 0)].drop_duplicates()
     return pairs.drop_duplicates("key", keep=False).set_index("key")["position"]
 
 
-def _find(table: pd.Series, keys: pd.Series | pd.Index) -> Array:
-    return np.append(table.to_numpy(np.int64), -1)[table.index.get_indexer(pd.Index(keys))]
-
-
 def match_ids(ids: pd.Index, genes: pd.Index, links: Links) -> Array:
-    """Each id's position among `genes`, directly or through one unambiguous link; -1 otherwise."""
-    found = genes.get_indexer(ids)
-    if len(links.pairs) and (found < 0).any():
-        own = links.pairs["id"].drop_duplicates()
-        names = pd.concat([links.pairs, pd.DataFrame({"id": own, "alias": own})])
-        hubs = names.assign(position=genes.get_indexer(pd.Index(names["alias"])))
-        joined = names.merge(hubs.loc[hubs["position"] >= 0, ["id", "position"]], on="id")
-        found = np.where(found >= 0, found, _find(unambiguous(joined["alias"], joined["position"]), ids))
-    return found
+    """Find genes by id, directly or through one unambiguous link.
+
+    Parameters
+    ----------
+    ids
+        The ids to find.
+    genes
+        The ids to find them among.
+    links
+        Other ids for the same genes.
+
+    Returns
+    -------
+    array of int
+        Each id's position in `genes`, or -1.
+    """
+    positions = genes.get_indexer(ids)
+    if not len(links.pairs) or (positions >= 0).all():
+        return positions
+    own_ids = links.pairs["id"].drop_duplicates()
+    names = pd.concat([links.pairs, pd.DataFrame({"id": own_ids, "alias": own_ids})])
+    located = names.assign(position=genes.get_indexer(pd.Index(names["alias"])))
+    located = located.loc[located["position"] >= 0, ["id", "position"]]
+    # Where one name of a gene is among `genes`, all its other names lead there too.
+    linked = names.merge(located, on="id")
+    return _fill_in(positions, unambiguous(linked["alias"], linked["position"]), ids)
 
 
 def match_proteins(ids: pd.Index, release: Annotations, links: Links, aliases: pd.DataFrame) -> Array:
-    """Each protein's position among the release's genes: by id, by link, then by unambiguous symbol or synonym."""
-    everyone = np.arange(len(release.genes))
-    found = match_ids(ids, release.ids, links)
-    if (found >= 0).all():
-        return found
-    by_id = found.copy()
-    described = links.genes.reindex(release.ids, fill_value="")
-    synonyms = (release.genes["synonyms"] + "|" + described["synonyms"]).reset_index(drop=True).str.split("|").explode()
+    """Find genes by any of their names: by id, by link, then by unambiguous symbol or synonym in any letter case.
+
+    Parameters
+    ----------
+    ids
+        The names that a file gives its proteins or genes. They may end in a version or an isoform's number.
+    release
+        The genes to find them among.
+    links
+        Other ids and synonyms for the same genes.
+    aliases
+        id and alias: other names that the same file gives, which are tried last.
+
+    Returns
+    -------
+    array of int
+        Each one's position among the release's genes, or -1.
+    """
+    matched_by_id = match_ids(ids, release.ids, links)
+    if (matched_by_id >= 0).all():
+        return matched_by_id
+    id_lookups = _id_lookups(release)
+    all_lookups = id_lookups + _name_lookups(release, links)
+
+    positions = matched_by_id
+    as_written = ids.str.lower()
+    for lookup in all_lookups:
+        positions = _fill_in(positions, lookup, as_written)
+    # Only an id may lose such an ending: the symbols unc-1 and unc-2 are two genes.
+    unversioned = ids.str.replace(_VERSION_OR_ISOFORM, "", regex=True).str.lower()
+    for lookup in id_lookups:
+        positions = _fill_in(positions, lookup, unversioned)
+    without_suffix = ids.str.replace(_PEPTIDE_SUFFIX, "", regex=True).str.lower()
+    for lookup in all_lookups:
+        positions = _fill_in(positions, lookup, without_suffix)
+
+    alias_names = aliases["alias"].str.lower()
+    for lookup in all_lookups:
+        alias_positions = _find(lookup, alias_names)
+        has_own_protein = np.isin(alias_positions, matched_by_id)
+        alias_positions[has_own_protein] = NOT_FOUND
+        positions = _fill_in(positions, unambiguous(aliases["id"], alias_positions), ids)
+    return positions
+
+
+def _id_lookups(release: Annotations) -> list[pd.Series]:
+    """Positions by id in lower case, and by the same with its database in front."""
+    positions = np.arange(len(release.genes))
+    prefixed_ids = release.genes["db"] + ":" + release.ids
+    return [unambiguous(release.ids.str.lower(), positions), unambiguous(prefixed_ids.str.lower(), positions)]
+
+
+def _name_lookups(release: Annotations, links: Links) -> list[pd.Series]:
+    """Positions by symbol in lower case, and by each synonym that is no gene's symbol."""
     symbols = release.genes["symbol"].str.lower()
-    synonyms = synonyms.astype(str).str.lower()
-    synonyms = synonyms[pd.Index(symbols.unique()).get_indexer(pd.Index(synonyms)) < 0]
-    tables = [
-        unambiguous(release.ids.str.lower(), everyone),
-        unambiguous((release.genes["db"] + ":" + release.ids).str.lower(), everyone),
-        unambiguous(symbols, everyone),
-        unambiguous(synonyms, synonyms.index),
-    ]
-    unversioned = ids.str.replace(r"(\.\d+(:pep)?|-\d+)$", "", regex=True)
-    for keys, among in (
-        (ids, tables),
-        (unversioned, tables[:2]),
-        (ids.str.replace(r"\.\d+:pep$", "", regex=True), tables),
-    ):
-        for table in among:
-            found = np.where(found >= 0, found, _find(table, keys.str.lower()))
-    for table in tables:
-        named = _find(table, aliases["alias"].str.lower())
-        named[np.isin(named, by_id)] = -1  # that gene has a protein of its own in this file
-        found = np.where(found >= 0, found, _find(unambiguous(aliases["id"], named), ids))
-    return found
+    described = links.genes.reindex(release.ids, fill_value="")
+    lists_by_position = (release.genes["synonyms"] + "|" + described["synonyms"]).reset_index(drop=True)
+    synonyms = lists_by_position.str.split("|").explode().astype(str).str.lower()
+    is_symbol = pd.Index(symbols.unique()).get_indexer(pd.Index(synonyms)) >= 0
+    synonyms = synonyms[~is_symbol]
+    return [unambiguous(symbols, np.arange(len(symbols))), unambiguous(synonyms, synonyms.index)]
+
+
+def _find(lookup: pd.Series, keys: pd.Series | pd.Index) -> Array:
+    rows = lookup.index.get_indexer(pd.Index(keys))
+    # A key that the look-up lacks has the row -1, which picks the value appended here.
+    return np.append(lookup.to_numpy(np.int64), NOT_FOUND)[rows]
+
+
+def _fill_in(positions: Array, lookup: pd.Series, keys: pd.Index) -> Array:
+    """The positions, with those that are still missing looked up by their keys."""
+    return np.where(positions >= 0, positions, _find(lookup, keys))

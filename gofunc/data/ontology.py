@@ -12,13 +12,37 @@ from gofunc.common.caching import once_per_object
 from gofunc.formats.obo import date_in_version
 
 ASPECTS = {"BP": "Biological process", "MF": "Molecular function", "CC": "Cellular component"}
-IS_A, PART_OF = 1, 2
+IS_A = 1
+PART_OF = 2
+UNKNOWN = -1
+"""The position of a term that an ontology lacks."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ontology:
-    """Live terms, ordered so that parents come before their children. Arrays refer to terms by position.
+    """One release of the Gene Ontology, as `gofunc.load_ontology` returns it.
 
+    A term has an *id*, such as ``GO:0005739``, and a *position*, which is its row in `terms` and in every matrix
+    and mask. Parents come before their children. Only is_a and part_of links inside one aspect are followed.
+    ``len(go)`` counts the live terms, and ``term_id in go`` also holds for a merged or replaced id.
+
+    Attributes
+    ----------
+    terms : DataFrame
+        The live terms, indexed by id: name, definition, aspect, and subsets (separated by spaces).
+    retired : DataFrame
+        Secondary and obsolete terms, indexed by id: name, and successor (a position, or -1 if there is none).
+    parents : csr_array
+        Term × parent, holding IS_A or PART_OF.
+    closure : csr_array
+        Term × ancestor, each term included.
+    version : str
+        The file's ``data-version``, or its date where that holds none. Empty if it has neither.
+    checksum : str
+        The SHA-256 of the file, where it is known.
+
+    Examples
+    --------
     >>> from gofunc import example
     >>> go = example.ontology()
     >>> go.label("GO:0005739")
@@ -28,13 +52,9 @@ class Ontology:
     """
 
     terms: pd.DataFrame
-    """Indexed by id: name, definition, aspect, and subsets (separated by spaces)."""
     retired: pd.DataFrame
-    """Secondary and obsolete ids: name, and the position of their successor (-1 if they have none)."""
     parents: Matrix
-    """Term × parent, holding IS_A or PART_OF, inside one aspect."""
     closure: Matrix
-    """Term × ancestor, each term included."""
     version: str
     checksum: str = ""
 
@@ -42,7 +62,7 @@ class Ontology:
         return len(self.terms)
 
     def __contains__(self, term: str) -> bool:
-        return bool(self.positions([term])[0] >= 0)
+        return bool(self.positions([term])[0] != UNKNOWN)
 
     def __repr__(self) -> str:
         return f"<Ontology {self.version}: {len(self):,} terms>"
@@ -54,11 +74,13 @@ class Ontology:
 
     @property
     def ids(self) -> pd.Index:
+        """The id at each position."""
         return self.terms.index
 
     @property
     @once_per_object
     def aspect(self) -> Array:
+        """Each term's aspect: BP, MF or CC."""
         return self.terms["aspect"].to_numpy(str)
 
     @property
@@ -70,57 +92,159 @@ class Ontology:
     @property
     @once_per_object
     def children(self) -> Matrix:
+        """Term × child, holding IS_A or PART_OF."""
         return as_csr(self.parents.T)
 
     @property
     @once_per_object
     def is_root(self) -> Array:
+        """A mask of the terms that have no parent."""
         return row_sizes(self.parents) == 0
 
     @property
     @once_per_object
     def subsets(self) -> Mapping[str, Array]:
         """The positions of the terms in each subset, slims included."""
-        listed = self.terms["subsets"].reset_index(drop=True)
-        tags = listed[listed != ""].str.split().explode()
-        return {str(name): members.to_numpy() for name, members in tags.groupby(tags).groups.items()}
+        by_position = self.terms["subsets"].reset_index(drop=True)
+        names = by_position[by_position != ""].str.split().explode()
+        return {str(name): positions.to_numpy() for name, positions in names.groupby(names).groups.items()}
 
     def positions(self, ids: Iterable[str]) -> Array:
-        """Each id's position, following merges and replacements; -1 for an unknown or obsolete id."""
-        wanted = pd.Index(ids if isinstance(ids, pd.Series | pd.Index) else list(ids), dtype=str)
-        successors = np.append(self.retired["successor"].to_numpy(), -1)
-        direct = self.ids.get_indexer(wanted)
-        if (missing := direct < 0).any():
-            direct[missing] = successors[self.retired.index.get_indexer(wanted[missing])]
-        return direct.astype(np.int32)
+        """Find terms, following merges and replacements.
+
+        Parameters
+        ----------
+        ids
+            Term ids.
+
+        Returns
+        -------
+        array of int
+            Each one's position, or -1 if it is unknown, or obsolete with no single replacement.
+        """
+        if not isinstance(ids, pd.Series | pd.Index):
+            ids = list(ids)
+        wanted = pd.Index(ids, dtype=str)
+        positions = self.ids.get_indexer(wanted)
+        not_live = positions == UNKNOWN
+        if not_live.any():
+            retired_rows = self.retired.index.get_indexer(wanted[not_live])
+            # An id that is not retired either has the row -1, which picks the value appended here.
+            successors = np.append(self.retired["successor"].to_numpy(), UNKNOWN)
+            positions[not_live] = successors[retired_rows]
+        return positions.astype(np.int32)
 
     def position(self, term: str) -> int:
-        if (found := int(self.positions([term])[0])) < 0:
+        """Find one term, following merges and replacements.
+
+        Parameters
+        ----------
+        term
+            A term's id.
+
+        Returns
+        -------
+        int
+
+        Raises
+        ------
+        KeyError
+            If the term is not in the ontology.
+        """
+        position = int(self.positions([term])[0])
+        if position == UNKNOWN:
             raise KeyError(term)
-        return found
+        return position
 
     def label(self, term: str) -> str:
+        """Name a term for display.
+
+        Parameters
+        ----------
+        term
+            A term's id. One that is not in the ontology raises KeyError.
+
+        Returns
+        -------
+        str
+            Its current name and id, as in ``mitochondrion (GO:0005739)``.
+        """
         position = self.position(term)
         return f"{self.terms['name'].iloc[position]} ({self.ids[position]})"
 
     def ancestors(self, term: str) -> set[str]:
-        """The term and all above it over is_a and part_of."""
-        return set(self.ids[row_of(self.closure, self.position(term))])
+        """List all that an annotation to a term implies.
+
+        Parameters
+        ----------
+        term
+            A term's id. One that is not in the ontology raises KeyError.
+
+        Returns
+        -------
+        set of str
+            The ids of the term and of all above it over is_a and part_of.
+        """
+        positions = row_of(self.closure, self.position(term))
+        return set(self.ids[positions])
 
     def under(self, positions: Array) -> Array:
-        """A mask of the given terms and all their descendants. Positions of -1 are ignored."""
+        """Select branches of the ontology.
+
+        Parameters
+        ----------
+        positions
+            The terms at the top of the branches. Positions of -1 are ignored.
+
+        Returns
+        -------
+        array of bool
+            A mask of those terms and all their descendants.
+        """
+        descendants = self.below[positions[positions >= 0]].indices
         mask = np.zeros(len(self), bool)
-        mask[self.below[positions[positions >= 0]].indices] = True
+        mask[descendants] = True
         return mask
 
     def named(self, text: str) -> list[str]:
-        """The id of the term that has this id or exactly this name, in any letter case: a list of one or none."""
-        if (position := self.positions([text.strip().upper()])[0]) >= 0:
+        """Find the term that a person means.
+
+        Parameters
+        ----------
+        text
+            An id or a whole name, in any letter case.
+
+        Returns
+        -------
+        list of str
+            The term's current id, or nothing.
+
+        Examples
+        --------
+        >>> from gofunc import example
+        >>> example.ontology().named("Mitochondrion")
+        ['GO:0005739']
+        """
+        text = text.strip()
+        position = self.positions([text.upper()])[0]
+        if position != UNKNOWN:
             return [self.ids[position]]
-        return list(self.ids[self.terms["name"].str.lower() == text.strip().lower()][:1])
+        has_name = self.terms["name"].str.lower() == text.lower()
+        return list(self.ids[has_name][:1])
 
     def search(self, text: str) -> Array:
-        """A mask of the terms whose id or name holds the text, in any letter case."""
+        """Search the terms' names and ids.
+
+        Parameters
+        ----------
+        text
+            Part of a name or an id, in any letter case.
+
+        Returns
+        -------
+        array of bool
+            A mask of the terms that hold it.
+        """
         return np.asarray(self._searchable.str.contains(text.lower(), regex=False))
 
     @property

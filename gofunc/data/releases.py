@@ -1,47 +1,64 @@
 """Putting two releases on the same gene ids, and refusing pairs that would mislead."""
 
 from datetime import date, timedelta
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.errors import InputError
-from gofunc.data.annotations import Annotations
+from gofunc.data.annotations import Annotations, date_of, day_number
 from gofunc.data.links import Links, match_ids
 
 MIN_OVERLAP = 0.05
+"""Releases that share less of their gene ids have next to nothing to compare, and are taken to be unrelated."""
+SAME_ORGANISM_OVERLAP = 0.5
+"""Files that share most of their gene ids, or most of their synonyms, are of one organism whatever their taxa."""
 SAME_RELEASE = timedelta(days=31)
 """Files of one release cycle are dated up to this far apart."""
 
 
 def overlap(one: Annotations, other: Annotations) -> float:
     """The share of the smaller release's gene ids that both hold."""
-    return len(one.ids.intersection(other.ids)) / max(min(len(one.ids), len(other.ids)), 1)
+    shared = len(one.ids.intersection(other.ids))
+    smaller = min(len(one.ids), len(other.ids))
+    return shared / max(smaller, 1)
 
 
-def _renamed(release: Annotations, like: Annotations, links: Links) -> Annotations:
+def _with_ids_of(release: Annotations, model: Annotations, links: Links) -> Annotations:
+    """The release under the model's id for each gene that links to one."""
     if not len(links.pairs):
         return release
-    found = match_ids(release.ids, like.ids, links)
-    return release.renamed(pd.Index(np.where(found >= 0, like.ids[found], release.ids), dtype=str))
+    positions = match_ids(release.ids, model.ids, links)
+    ids = np.where(positions >= 0, model.ids[positions], release.ids)
+    return release.renamed(pd.Index(ids, dtype=str))
 
 
-def _same_rows(old: Annotations, new: Annotations) -> bool:
-    def rows(release: Annotations) -> set[int]:
-        facts = release.rows[["gene", "term", "negated", "evidence"]]
-        return set(pd.util.hash_pandas_object(facts, index=False))
-
-    return len(old) == len(new) and old.ids.equals(new.ids) and rows(old) == rows(new)
+def _row_hashes(release: Annotations) -> set[int]:
+    facts = release.rows[["gene", "term", "negated", "evidence"]]
+    return set(pd.util.hash_pandas_object(facts, index=False))
 
 
-def _no_overlap(old: Annotations, new: Annotations) -> str:
-    def synonyms(release: Annotations) -> set[str]:
-        return set("|".join(release.genes["synonyms"]).split("|")) - {""}
+def _are_identical(old: Annotations, new: Annotations) -> bool:
+    return len(old) == len(new) and old.ids.equals(new.ids) and _row_hashes(old) == _row_hashes(new)
 
+
+def _synonyms(release: Annotations) -> set[str]:
+    return set("|".join(release.genes["synonyms"]).split("|")) - {""}
+
+
+def _are_two_species(old: Annotations, new: Annotations) -> bool:
+    if not old.taxon or not new.taxon or old.taxon == new.taxon:
+        return False
     # A strain and its species have two taxa. Unlike two species, they share their genes' systematic names.
-    ours, theirs = synonyms(old), synonyms(new)
-    one_organism = len(ours & theirs) > 0.5 * max(min(len(ours), len(theirs)), 1)
-    if old.taxon and new.taxon and old.taxon != new.taxon and not one_organism:
+    old_names = _synonyms(old)
+    new_names = _synonyms(new)
+    fewer = min(len(old_names), len(new_names))
+    return len(old_names & new_names) <= SAME_ORGANISM_OVERLAP * fewer
+
+
+def _why_unrelated(old: Annotations, new: Annotations) -> str:
+    if _are_two_species(old, new):
         return f"are of two species (taxa {old.taxon} and {new.taxon}). Give two releases of one organism."
     return (
         f"use different gene ids ({old.ids[0]} against {new.ids[0]}). "
@@ -50,17 +67,39 @@ def _no_overlap(old: Annotations, new: Annotations) -> str:
 
 
 def align(
-    old: Annotations, new: Annotations, links: Links | None = None, *, keep: str = "new"
+    old: Annotations, new: Annotations, links: Links | None = None, *, keep: Literal["old", "new"] = "new"
 ) -> tuple[Annotations, Annotations]:
-    """Both releases under the gene ids of the one to `keep`. Swapped, identical or unrelated releases are refused."""
+    """Put two releases on the same gene ids.
+
+    Parameters
+    ----------
+    old, new
+        Two releases of one organism, read with one ontology.
+    links
+        Other ids for the same genes, where the releases use different kinds of id.
+    keep
+        The release whose ids both get.
+
+    Returns
+    -------
+    old, new : Annotations
+
+    Raises
+    ------
+    InputError
+        If the releases are swapped, identical or unrelated.
+    """
     if old.ontology is not new.ontology and not old.ontology.ids.equals(new.ontology.ids):
         raise InputError("The two releases were read with different ontologies. Read both with the same one.")
     links = links or Links()
-    old, new = (_renamed(old, new, links), new) if keep == "new" else (old, _renamed(new, old, links))
+    if keep == "new":
+        old = _with_ids_of(old, new, links)
+    else:
+        new = _with_ids_of(new, old, links)
     both = f"{old.name} and {new.name}"
     if overlap(old, new) < MIN_OVERLAP:
-        raise InputError(f"{both} {_no_overlap(old, new)}")
-    if _same_rows(old, new):
+        raise InputError(f"{both} {_why_unrelated(old, new)}")
+    if _are_identical(old, new):
         raise InputError(f"{both} are identical: they hold the same annotations. Give two different releases.")
     if old.date and new.date and old.date > new.date:
         raise InputError(f"{both} look swapped: the first runs to {old.date}, the second to {new.date}. Swap them.")
@@ -68,7 +107,9 @@ def align(
 
 
 def check_other_species(release: Annotations, other: Annotations) -> None:
-    if overlap(release, other) > 0.5 or (release.taxon and release.taxon == other.taxon):
+    """Refuse a release that is given as another species, but is of the same one."""
+    same_taxon = bool(release.taxon) and release.taxon == other.taxon
+    if same_taxon or overlap(release, other) > SAME_ORGANISM_OVERLAP:
         raise InputError(f"{other.name} is the same species as {release.name}. Give another species' annotations.")
 
 
@@ -89,12 +130,26 @@ SPLIT_CAVEAT = (
 
 
 def split(release: Annotations, at: date) -> tuple[Annotations, Annotations]:
-    """The rows dated before a day as an older release, and the whole as the newer. See SPLIT_CAVEAT."""
+    """Make two releases out of one, by the dates of its rows. See SPLIT_CAVEAT.
+
+    Parameters
+    ----------
+    release
+        A release with dated rows on both sides of the day.
+    at
+        The first day that is not in the older release.
+
+    Returns
+    -------
+    old, new : Annotations
+        The rows dated before that day, and the whole release.
+    """
     days = release.rows["date"].to_numpy()
-    before = (days > 0) & (days < int(f"{at:%Y%m%d}"))
-    if not days.any():
+    dated = days > 0
+    if not dated.any():
         raise InputError(f"{release.name} has no dates, so it cannot be split. Give two releases instead.")
-    if not before.any() or before[days > 0].all():
-        span = f"{date.fromisoformat(str(days[days > 0].min()))} to {release.date}"
+    before = dated & (days < day_number(at))
+    if not before.any() or before[dated].all():
+        span = f"{date_of(days[dated].min())} to {release.date}"
         raise InputError(f"{release.name} has no rows on one side of {at}. Pick a date within {span}.")
     return release.where(before).present(), release

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, per_value
-from gofunc.formats.cells import FORMULA_START, Cells
+from gofunc.formats.cells import ABSENT, FORMULA_START, Cells
 from gofunc.formats.source import refuse
 
 GENE = (
@@ -17,15 +17,26 @@ GENE = (
     "uniprotaccession", "geneproductid", "geneproduct", "genestableid", "ensemblgeneid", "locus", "locustag", "orf",
     "target", "query", "genes", "id", "symbol", "genesymbol", "genename",
 )  # fmt: skip
+"""Headers of a column of genes, best first, as `plain` spells them. TERM and TAXON are the same for theirs."""
 TERM = (
     "goid", "termid", "gotermid", "gotermaccession", "goaccession", "term", "goterm", "go", "goids", "goterms",
     "geneontologyids", "terms",
 )  # fmt: skip
+TAXON = ("taxon", "taxid", "taxonid")
 GO_ID = r"(?i)\bGO[:_ ]\s?(\d{1,7})\b"
+"""A GO id as people type it. The group is its number."""
+GENE_COLUMNS = ["db", "symbol", "name", "synonyms", "type", "taxon"]
+"""What GAF and GPI say about a gene, apart from its id."""
+
+_NUMBER_WITH_THOUSANDS = r"\d{1,3}([,.'\s]\d{3})+"
+_NUMBER_AS_FLOAT = r"\d+(\.\d+)?[eE]\+?0*\d|\d+\.0+"
+_BEFORE_PMID = r"(?i)(?P<separator>^|[|;,] *)(?:pmid|pubmed)?[: ]*(?=\d+ *(?:$|[|;,]))"
+_BEFORE_DOI = r"(?i)^(doi: *|https?://(dx\.)?doi\.org/)?(?=10\.\d+/)"
 
 
 def plain(header: str) -> str:
-    """
+    """A header in lower case, with only its letters and digits.
+
     >>> plain(" GO_ID ")
     'goid'
     """
@@ -41,27 +52,69 @@ class Table:
 
     def __getitem__(self, name: str) -> pd.Series:
         """A column as text, empty if the table lacks it, less any apostrophe that guards against a formula."""
-        column = self.cells.column(self.positions.get(name, -1))
+        column = self.cells.column(self.positions.get(name, ABSENT))
+        if not column.str.startswith("'").any():
+            return column
         return column.str.replace(f"^'('*[{FORMULA_START}])", r"\1", regex=True)
 
 
 def find_table(path: Path, cells: Cells, names: Mapping[str, Sequence[str]], required: Sequence[str]) -> Table | None:
-    """Look below any title for a header with the required columns. `names` lists spellings, best first."""
-    for number, row in enumerate(cells.head()):
+    """Look below any title for a header with the required columns.
+
+    Parameters
+    ----------
+    path
+        The file, for messages.
+    cells
+        Its first block of rows.
+    names
+        For each column that we know, the spellings of its header, best first, as `plain` gives them.
+    required
+        The columns that a header has to have.
+
+    Returns
+    -------
+    Table or None
+        The rows below the header, less any repeats of it. None if there is no such header.
+    """
+    for row_position, row in enumerate(cells.head()):
         header = [plain(cell) for cell in row]
-        found: dict[str, int] = {}
-        for name, spellings in names.items():
-            if spelling := next((s for s in spellings if s in header and header.index(s) not in found.values()), None):
-                found[name] = header.index(spelling)
-        if not all(name in found for name in required) or any(re.fullmatch(GO_ID, cell) for cell in row):
+        positions = _find_columns(header, names)
+        if not all(name in positions for name in required):
+            continue
+        if any(re.fullmatch(GO_ID, cell) for cell in row):
             continue  # a row of data can hold a header's words too, as a symbol or a type
-        for position in found.values():
+        for position in positions.values():
             if header.count(header[position]) > 1:
                 raise refuse(path, f"two columns are headed '{row[position]}'", "Rename or remove one")
-        body = cells[number + 1 :]
-        repeated = np.all([(body.column(found[name]) == row[found[name]]).to_numpy() for name in required], axis=0)
-        return Table(body[~repeated], found)
+        body = cells[row_position + 1 :]
+        repeats_header = np.ones(len(body), bool)
+        for name in required:
+            position = positions[name]
+            repeats_header &= (body.column(position) == row[position]).to_numpy()
+        return Table(body[~repeats_header], positions)
     return None
+
+
+def _find_columns(header: list[str], names: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """The position of each name's best spelling. A column serves only the first name that takes it."""
+    positions: dict[str, int] = {}
+    for name, spellings in names.items():
+        for spelling in spellings:
+            if spelling in header and header.index(spelling) not in positions.values():
+                positions[name] = header.index(spelling)
+                break
+    return positions
+
+
+def prefix_of(ids: pd.Series) -> pd.Series:
+    """The database of each id, such as MGI for MGI:MGI:98834."""
+    return ids.str.replace(r":.*", "", regex=True)
+
+
+def without_prefix(ids: pd.Series) -> pd.Series:
+    """Each id within its database, such as MGI:98834 for MGI:MGI:98834."""
+    return ids.str.replace(r"^[^:]*:", "", regex=True)
 
 
 def go_ids(column: pd.Series) -> pd.Series:
@@ -70,12 +123,14 @@ def go_ids(column: pd.Series) -> pd.Series:
     >>> list(go_ids(pd.Series(["go:8150", "nucleus (GO_0005634)", "IDPO:00024"])))
     ['GO:0008150', 'GO:0005634', 'IDPO:00024']
     """
+    return pd.Series(per_value(column, _standard_go_ids), dtype=str, index=column.index)
 
-    def standard(cells: pd.Series) -> pd.Series:
-        odd = ~cells.str.fullmatch(r"GO:\d{7}")
-        return cells.mask(odd, ("GO:" + cells[odd].str.extract(GO_ID, expand=False).str.zfill(7)).fillna(cells[odd]))
 
-    return pd.Series(per_value(column, standard), dtype=str, index=column.index)
+def _standard_go_ids(cells: pd.Series) -> pd.Series:
+    irregular = ~cells.str.fullmatch(r"GO:\d{7}")
+    digits = cells[irregular].str.extract(GO_ID, expand=False)
+    respelled = "GO:" + digits.str.zfill(7)
+    return cells.mask(irregular, respelled.fillna(cells[irregular]))
 
 
 def numbers(column: pd.Series) -> Array:
@@ -84,37 +139,8 @@ def numbers(column: pd.Series) -> Array:
         return column.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
     except ValueError:
         text = column.str.replace(",", ".").str.replace("−", "-").str.rstrip("% \xa0")
-        return pd.to_numeric(text, errors="coerce").to_numpy(float) / np.where(column.str.endswith("%"), 100, 1)
-
-
-def dates(path: Path, column: pd.Series, lines: Array, *, standard: bool) -> Array:
-    """Dates as YYYYMMDD, 0 where there is none. Day and month are told apart over the whole column.
-
-    In a format with a `standard` spelling, a few dates that are ambiguous are merely unreadable.
-    """
-
-    def parse(cells: pd.Series) -> Array:
-        parsed = pd.to_datetime(cells.where(cells.str.fullmatch(r"\d{8}")), format="%Y%m%d", errors="coerce")
-        serial = cells.str.fullmatch(r"[3-6]\d{4}(\.\d+)?")  # a spreadsheet's count of days
-        parsed[serial] = pd.Timestamp("1899-12-30") + pd.to_timedelta(cells[serial].astype(float).astype(int), "D")
-        parts = cells.str.extract(r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d{2})\b").dropna()
-        first, second = parts[0].astype(int), parts[2].astype(int)
-        day_first, month_first = (first > 12).any(), (second > 12).any()
-        day_first |= not month_first and (parts[1] == ".").all()
-        unclear = parts.index[first != second] if day_first == month_first else parts.index[:0]
-        if len(unclear) and not (standard and column.isin(unclear).mean() < 0.5):
-            line = lines[np.argmax((column == unclear[0]).to_numpy())]
-            cause = f"the date '{unclear[0]}' on line {line} could be day/month or month/day"
-            raise refuse(path, cause, "Write the dates as YYYY-MM-DD")
-        spelled = cells.str.replace(r"[T ]\d{1,2}:\d\d.*", "", regex=True)
-        day, month = (parts[0], parts[2]) if day_first else (parts[2], parts[0])
-        spelled[parts.index] = month + "/" + day + "/" + parts[3]
-        rest = parsed.isna() & spelled.str.contains(r"\d\d") & ~spelled.str.fullmatch(r"\d+") & ~cells.isin(unclear)
-        parsed[rest] = pd.to_datetime(spelled[rest], format="mixed", errors="coerce")
-        parsed = parsed.where(parsed.dt.year >= 1900)
-        return (parsed.dt.year * 10_000 + parsed.dt.month * 100 + parsed.dt.day).fillna(0).to_numpy(np.int32)
-
-    return per_value(column, parse)
+        values = pd.to_numeric(text, errors="coerce").to_numpy(float)
+        return values / np.where(column.str.endswith("%"), 100, 1)
 
 
 def standard_reference(text: str) -> str:
@@ -124,15 +150,17 @@ def standard_reference(text: str) -> str:
     ['PMID:123', 'PMID:12345678', 'PMID:12345', 'DOI:10.1/x']
     """
     text = text.strip()
-    if re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+", text):
+    if re.fullmatch(_NUMBER_WITH_THOUSANDS, text):
         text = re.sub(r"\D", "", text)
-    elif re.fullmatch(r"\d+(\.\d+)?[eE]\+?0*\d|\d+\.0+", text):
+    elif re.fullmatch(_NUMBER_AS_FLOAT, text):
         text = f"{float(text):.0f}"
-    text = re.sub(
-        r"(?i)(^|[|;,] *)(?:pmid|pubmed)?[: ]*(?=\d+ *(?:$|[|;,]))", lambda m: "|" * bool(m[1]) + "PMID:", text
-    )
-    text = re.sub(r"(?i)^(doi: *|https?://(dx\.)?doi\.org/)?(?=10\.\d+/)", "DOI:", text)
+    text = re.sub(_BEFORE_PMID, _pmid_prefix, text)
+    text = re.sub(_BEFORE_DOI, "DOI:", text)
     return re.sub(r"(?i)^go_ref: *", "GO_REF:", text)
+
+
+def _pmid_prefix(found: re.Match[str]) -> str:
+    return "|PMID:" if found["separator"] else "PMID:"
 
 
 def gene_list(text: str) -> list[str]:

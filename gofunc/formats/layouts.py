@@ -7,18 +7,30 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gofunc.formats.cells import Cells
-from gofunc.formats.columns import GENE, GO_ID, TERM, find_table
+from gofunc.formats.columns import GENE, GO_ID, TAXON, TERM, find_table
 from gofunc.formats.source import refuse
 
-MACHINE_WRITTEN = r"^(?:[^\t\n]*\t){3,4}GO:\d+(?:\t[^\t\n]*){6}|^\d+\t\d+\tGO:\d+(?:\t[^\t\n]*){5}$"
+_GAF_OR_GPAD_ROW = r"^(?:[^\t\n]*\t){3,4}GO:\d+(?:\t[^\t\n]*){6}"
+_GENE2GO_ROW = r"^\d+\t\d+\tGO:\d+(?:\t[^\t\n]*){5}$"
+MACHINE_WRITTEN = f"{_GAF_OR_GPAD_ROW}|{_GENE2GO_ROW}"
+TABLE = "gene-term table"
+_ANY_WIDTH = range(1, 10_000)
 
 
 @dataclass(frozen=True)
 class Layout:
+    """Where a format keeps each field."""
+
     name: str
     positions: Mapping[str, int]
-    widths: range = range(1, 10_000)
+    """The column of each field, from 0."""
+    widths: range = _ANY_WIDTH
     """How many cells a sound row has, up to its last one that is not empty."""
+
+    @property
+    def is_table(self) -> bool:
+        """Whether this is a lab's own table, which follows no standard."""
+        return self.name == TABLE
 
 
 GAF = Layout(
@@ -33,7 +45,6 @@ GPAD2 = Layout("GPAD 2", _GPAD | {"gene": 0, "negation": 1}, range(9, 13))
 GENE2GO = Layout(
     "gene2go", {"taxon": 0, "gene": 1, "term": 2, "evidence": 3, "qualifier": 4, "reference": 6}, range(8, 9)
 )
-TABLE = "gene-term table"
 _HEADERS = {
     "gene": GENE,
     "term": TERM,
@@ -44,44 +55,76 @@ _HEADERS = {
     "reference": ("reference", "references", "dbreference", "pmid", "pubmed", "pubmedid", "ref"),
     "with_from": ("withfrom", "with", "withorfrom"),
     "name": ("name", "dbobjectname", "proteinname"),
-    "taxon": ("taxon", "taxid", "taxonid"),
+    "taxon": TAXON,
     "date": ("date", "annotationdate", "dateadded"),
     "source": ("assignedby", "source"),
     "db": ("db", "database"),
 }
 
 
-def _standard(row: list[str]) -> Layout | None:
-    def is_term(column: int) -> bool:
-        return len(row) > column and bool(re.fullmatch(r"(?i)GO:\d+", row[column]))
-
-    if is_term(4) and len(row) in GAF.widths and re.fullmatch(r"[A-Za-z]{2,4}", row[6]):
-        return GAF
-    if is_term(3) and len(row) in GPAD1.widths and row[5].startswith("ECO:"):
-        return GPAD2 if ":" in row[0] and row[1].upper() in ("", "NOT") else GPAD1
-    return GENE2GO if is_term(2) and len(row) == 8 and row[0].isdigit() and row[1].isdigit() else None
-
-
 def recognise(path: Path, cells: Cells) -> tuple[Layout, Cells]:
-    """The layout of a file, from its first rows, and those rows less any title and header."""
+    """Tell the layout of a file of annotations.
+
+    Parameters
+    ----------
+    path
+        The file, for messages.
+    cells
+        Its first block of rows.
+
+    Returns
+    -------
+    layout : Layout
+    body : Cells
+        Those rows, less any title and header.
+    """
     head = cells.head()
     if any(row[0].startswith(("format-version:", "[Term]")) for row in head):
         raise refuse(path, "this is an ontology, not annotations", "Give it as the ontology")
     table = find_table(path, cells, _HEADERS, ["gene", "term"])
-    votes = Counter(layout.name for row in head if (layout := _standard(row)))
-    if votes:
-        layout = {known.name: known for known in (GAF, GPAD1, GPAD2, GENE2GO)}[votes.most_common(1)[0][0]]
-        if table is None:
-            return layout, cells
-        if all(layout.positions[name] == table.positions[name] for name in ("gene", "term")):
-            return layout, table.cells
+    standard = _commonest_standard(head)
     if table is not None:
+        if standard and all(standard.positions[name] == table.positions[name] for name in ("gene", "term")):
+            return standard, table.cells
         return Layout(TABLE, table.positions), table.cells
-    # No header that we know: a gene, its terms, and perhaps an evidence code.
-    rows = [number for number, row in enumerate(head) if len(row) > 1 and re.match(GO_ID, row[1])]
-    if rows and all(len(head[number]) == 2 for number in rows):
-        return Layout(TABLE, {"gene": 0, "term": 1}), cells[rows[0] :]
-    if rows and all(re.fullmatch(r"[A-Za-z]{0,3}", "".join(head[number][2:])) for number in rows):
-        return Layout(TABLE, {"gene": 0, "term": 1, "evidence": 2}), cells[rows[0] :]
+    if standard:
+        return standard, cells
+    return _recognise_without_header(path, cells, head)
+
+
+def _commonest_standard(head: list[list[str]]) -> Layout | None:
+    """The standard format that most rows follow, if any row follows one."""
+    found = [layout for layout in map(_standard_of, head) if layout is not None]
+    votes = Counter(layout.name for layout in found)
+    return max(found, key=lambda layout: votes[layout.name], default=None)
+
+
+def _standard_of(row: list[str]) -> Layout | None:
+    if _fits(row, GAF) and re.fullmatch(r"[A-Za-z]{2,4}", row[GAF.positions["evidence"]]):
+        return GAF
+    if _fits(row, GPAD1) and row[GPAD1.positions["evidence"]].startswith("ECO:"):
+        has_prefixed_id = ":" in row[GPAD2.positions["gene"]]
+        has_negation = row[GPAD2.positions["negation"]].upper() in ("", "NOT")
+        return GPAD2 if has_prefixed_id and has_negation else GPAD1
+    if _fits(row, GENE2GO) and all(row[GENE2GO.positions[name]].isdigit() for name in ("taxon", "gene")):
+        return GENE2GO
+    return None
+
+
+def _fits(row: list[str], layout: Layout) -> bool:
+    """Whether a row has a layout's width, and a GO id in its place."""
+    return len(row) in layout.widths and bool(re.fullmatch(r"(?i)GO:\d+", row[layout.positions["term"]]))
+
+
+def _recognise_without_header(path: Path, cells: Cells, head: list[list[str]]) -> tuple[Layout, Cells]:
+    """Rows of a gene, its terms, and perhaps an evidence code."""
+    with_term = [position for position, row in enumerate(head) if len(row) > 1 and re.match(GO_ID, row[1])]
+    if with_term:
+        body = cells[with_term[0] :]
+        after_term = [head[position][2:] for position in with_term]
+        if not any(after_term):
+            return Layout(TABLE, {"gene": 0, "term": 1}), body
+        if all(re.fullmatch(r"[A-Za-z]{0,3}", "".join(rest)) for rest in after_term):
+            return Layout(TABLE, {"gene": 0, "term": 1, "evidence": 2}), body
     cause = "no annotations were found in it, so it is another kind of file, or truncated"
     raise refuse(path, cause, "Give a GAF, GPAD or gene2go file, or a table with columns headed 'gene' and 'term'")

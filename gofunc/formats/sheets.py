@@ -4,14 +4,21 @@ import io
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from gofunc.common.arrays import per_value
 from gofunc.common.errors import InputError
 from gofunc.formats.cells import FORMULA_START, read_cells
-from gofunc.formats.columns import GENE, TERM, find_table, go_ids, standard_reference
+from gofunc.formats.columns import GENE, TAXON, TERM, find_table, go_ids, standard_reference
 from gofunc.formats.source import refuse
+from gofunc.formats.species import first_taxon
 
 MAX_WORKBOOK_ROWS = 1_048_575
+"""Excel's limit, less the header."""
+COLUMN_WIDTH = 16
+"""Characters: enough to show a GO id or a reference whole."""
+
 _HEADERS = {
     "gene": GENE,
     "term": TERM,
@@ -23,68 +30,105 @@ _HEADERS = {
     "reference": ("reference", "pmid"),
     "with_from": ("withfrom", "with"),
     "at": ("at",),
+    "taxon": TAXON,
 }
-_WORDS = {word: kind for kind in ("accept", "reject", "defer") for word in (kind, f"{kind}ed", f"{kind}{kind[-1]}ed")}
-
-
-def _guarded(cells: pd.Series) -> pd.Series:
-    """An apostrophe goes before what a spreadsheet would run. Our readers take it off again."""
-    cells = cells.str.replace(f"^('*[{FORMULA_START}])", r"'\1", regex=True)
-    return cells.mask(cells.str.contains('["\t\r\n]'), '"' + cells.str.replace('"', '""') + '"')
+_DECISIONS = {
+    "accept": "accept", "accepted": "accept", "acceptted": "accept",
+    "reject": "reject", "rejected": "reject", "rejectted": "reject",
+    "defer": "defer", "deferred": "defer", "defered": "defer",
+    "": "",
+}  # fmt: skip
 
 
 def tsv(table: pd.DataFrame) -> bytes:
-    import pyarrow as pa
-    import pyarrow.compute as pc
+    """A table as tab-separated UTF-8, with one header row and no index."""
+    header = "\t".join(_escape(table.columns.to_series().astype(str)))
+    columns = [_tsv_cells(column) for _, column in table.items()]
+    lines = pc.binary_join_element_wise(*columns, pa.scalar("\t", pa.large_string()))
+    body = "".join(f"{line}\n" for line in lines.to_pylist())
+    return f"{header}\n{body}".encode()
 
-    def text(column: pd.Series) -> pa.Array:
-        if pd.api.types.is_numeric_dtype(column):
-            return pa.array(column).cast(pa.large_string()).fill_null("")
-        column = column.astype("category") if not column.hasnans else column.fillna("").astype("category")
-        distinct = _guarded(column.cat.categories.to_series().astype(str))
-        return pa.array(distinct, pa.large_string()).take(column.cat.codes.to_numpy())
 
-    header = "\t".join(_guarded(table.columns.to_series().astype(str))) + "\n"
-    tab = pa.scalar("\t", pa.large_string())
-    lines = pc.binary_join_element_wise(*(text(column) for _, column in table.items()), tab)
-    return (header + "".join(f"{line}\n" for line in lines.to_pylist())).encode()
+def _tsv_cells(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_numeric_dtype(column):
+        return pa.array(column).cast(pa.large_string()).fill_null("")
+    if column.hasnans:
+        column = column.fillna("")
+    column = column.astype("category")
+    distinct = _escape(column.cat.categories.to_series().astype(str))
+    return pa.array(distinct, pa.large_string()).take(column.cat.codes.to_numpy())
+
+
+def _escape(cells: pd.Series) -> pd.Series:
+    """Quote the cells that need it, and put an apostrophe before what would run. Our readers take it off again."""
+    cells = cells.str.replace(f"^('*[{FORMULA_START}])", r"'\1", regex=True)
+    needs_quotes = cells.str.contains('["\t\r\n]')
+    quoted = '"' + cells.str.replace('"', '""') + '"'
+    return cells.mask(needs_quotes, quoted)
 
 
 def xlsx(table: pd.DataFrame) -> bytes:
+    """A table as a workbook of one sheet. Text is marked as text, so that no symbol turns into a date."""
     from xlsxwriter import Workbook
 
     if len(table) > MAX_WORKBOOK_ROWS:
         raise InputError(f"A workbook holds at most {MAX_WORKBOOK_ROWS:,} rows. Save these as TSV.")
-    with Workbook(out := io.BytesIO()) as book:
-        sheet, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
+    content = io.BytesIO()
+    with Workbook(content) as book:
+        text_format = book.add_format({"num_format": "@"})
+        header_format = book.add_format({"bold": True})
+        sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        for at, (name, column) in enumerate(table.items()):
-            sheet.write_string(0, at, str(name), book.add_format({"bold": True}))
-            is_number = pd.api.types.is_numeric_dtype(column)
-            sheet.set_column(at, at, 16, None if is_number else as_text)
-            # Text in a workbook never runs, but a reader would take one apostrophe for a guard.
-            cells = (
-                column if is_number else column.astype(str).str.replace(f"^('+[{FORMULA_START}])", r"'\1", regex=True)
-            )
-            for row, value in enumerate(cells, 1):
+        for position, (name, column) in enumerate(table.items()):
+            sheet.write_string(0, position, str(name), header_format)
+            if pd.api.types.is_numeric_dtype(column):
+                write = sheet.write_number
+                cell_format = None
+                cells = column
+            else:
+                write = sheet.write_string
+                cell_format = text_format
+                # Text in a workbook never runs, but a reader would take one apostrophe for a guard.
+                cells = column.astype(str).str.replace(f"^('+[{FORMULA_START}])", r"'\1", regex=True)
+            sheet.set_column(position, position, COLUMN_WIDTH, cell_format)
+            for row, value in enumerate(cells, start=1):
                 if not pd.isna(value) and value != "":
-                    sheet.write_number(row, at, value) if is_number else sheet.write_string(
-                        row, at, str(value), as_text
-                    )
-    return out.getvalue()
+                    write(row, position, value, cell_format)
+    return content.getvalue()
 
 
 def read_triage_sheet(path: Path) -> pd.DataFrame:
-    """The sheet's rows with their `line`, and only those of the optional columns that it has."""
+    """Read a curator's decisions.
+
+    Parameters
+    ----------
+    path
+        A text table or a workbook, with columns headed gene, term and decision.
+
+    Returns
+    -------
+    DataFrame
+        gene, term, decision (accept, reject, defer or empty) and line. Of reason, note, suggested, evidence,
+        reference, with_from, at and taxon, it has those that the sheet has. A taxon is NCBI's number, or empty
+        where the cell holds none.
+    """
     table = find_table(path, next(read_cells(path)), _HEADERS, ["gene", "term", "decision"])
     if table is None:
         raise refuse(path, "this is not a triage sheet", "Give it columns headed 'gene', 'term' and 'decision'")
-    rows = pd.DataFrame({name: table[name] for name in table.positions}).assign(line=table.cells.lines)
-    decision = per_value(rows["decision"], lambda words: words.str.lower().map(_WORDS | {"": ""}).fillna("?"))
-    if (unknown := rows[decision == "?"]).size:
-        cause = f"the decision on line {unknown['line'].iloc[0]} is '{unknown['decision'].iloc[0]}'"
+    rows = pd.DataFrame({name: table[name] for name in table.positions})
+    rows["line"] = table.cells.lines
+    decisions = per_value(rows["decision"], lambda words: words.str.lower().map(_DECISIONS))
+    not_understood = rows[pd.isna(decisions)]
+    if len(not_understood):
+        first = not_understood.iloc[0]
+        cause = f"the decision on line {first['line']} is '{first['decision']}'"
         raise refuse(path, cause, "Write accept, reject or defer, or leave it empty")
-    for name, standard in (("evidence", str.upper), ("reference", standard_reference)):
-        if name in rows:
-            rows[name] = rows[name].map(standard)
-    return rows.assign(decision=decision, term=go_ids(rows["term"]))
+    rows["decision"] = decisions
+    rows["term"] = go_ids(rows["term"])
+    if "evidence" in rows:
+        rows["evidence"] = rows["evidence"].map(str.upper)
+    if "reference" in rows:
+        rows["reference"] = rows["reference"].map(standard_reference)
+    if "taxon" in rows:
+        rows["taxon"] = per_value(rows["taxon"], first_taxon)
+    return rows

@@ -6,8 +6,9 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -15,15 +16,31 @@ from xopen import xopen
 
 from gofunc.common.errors import InputError
 
-BLOCK = 4 << 20
-MAX_LINE = 1 << 20
-MAX_STREAMED = 64 << 30
-MAX_WHOLE = 256 << 20
+MEGABYTE = 1 << 20
+BLOCK = 4 * MEGABYTE
+"""What is read at a time: enough for column-wise work to pay, and little to hold in memory."""
+PEEK_SIZE = 64 * 1024
+"""Bytes to tell a format by: room for a long header of comments, and for rows below it."""
+MAX_LINE = MEGABYTE
+"""A longer line is no row of a table, and would have to be held whole."""
+MAX_STREAMED = 64 * 1024 * MEGABYTE
+"""Bounds the time spent on a file that is read a block at a time."""
+MAX_WHOLE = 256 * MEGABYTE
+"""Bounds the memory taken by a file that is read whole."""
+MAX_WORKBOOK = 4 * MAX_WHOLE
+"""A workbook's XML is several times as long as the text of its cells."""
 MAX_EXPANSION = 250
-"""Times its packed size that a file may unpack to, beyond its first 16 MB. Real releases stay under 30."""
+"""Times its packed size that a file may unpack to, beyond FREE_EXPANSION. Real releases stay under 30."""
+FREE_EXPANSION = 16 * MEGABYTE
+"""This much does no harm, however well it was packed."""
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_FOLDER_OR_HIDDEN = r"(^|/)(__MACOSX/|\.|$)"
+_ENCRYPTED_FLAG = 1
 
 
 def refuse(path: Path, cause: str, remedy: str) -> InputError:
+    """The error to raise for a file that cannot be used. Neither `cause` nor `remedy` ends in a full stop."""
     return InputError(f"{path.name}: {cause}. {remedy}.")
 
 
@@ -39,14 +56,20 @@ def damage_reported(path: Path) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        # xopen picks among several libraries for gzip, and each has an error class of its own.
-        unpacking = isinstance(error, OSError | EOFError | lzma.LZMAError | zlib.error | zipfile.BadZipFile)
-        if unpacking or type(error).__module__.startswith(("isal", "igzip", "zlib_ng")):
+        if _comes_from_unpacking(error):
             raise refuse(path, "the file is truncated or damaged", "Download or copy it again") from error
         raise
 
 
+def _comes_from_unpacking(error: Exception) -> bool:
+    if isinstance(error, OSError | EOFError | lzma.LZMAError | zlib.error | zipfile.BadZipFile):
+        return True
+    # xopen picks among several libraries for gzip, and each has an error class of its own.
+    return type(error).__module__.startswith(("isal", "igzip", "zlib_ng"))
+
+
 def is_workbook(path: Path) -> bool:
+    """Whether a file is in xlsx format. One that would unpack past the limits is refused."""
     with damage_reported(path):
         if not zipfile.is_zipfile(path):
             return False
@@ -54,43 +77,57 @@ def is_workbook(path: Path) -> bool:
             if "xl/workbook.xml" not in archive.namelist():
                 return False
             unpacked = sum(member.file_size for member in archive.infolist())
-            _check_size(path, unpacked, path.stat().st_size, 4 * MAX_WHOLE)
+            _check_size(path, unpacked, path.stat().st_size, MAX_WORKBOOK)
             return True
 
 
+@dataclass(frozen=True)
+class _OpenFile:
+    path: Path
+    content: IO[bytes]
+    """The unpacked bytes."""
+    descriptor: int
+    """Of the file on disk."""
+
+    def check_size(self, unpacked: int, limit: int) -> None:
+        packed = os.lseek(self.descriptor, 0, os.SEEK_CUR)
+        _check_size(self.path, unpacked, packed, limit)
+
+
 @contextmanager
-def _unpacked(path: Path, limit: int = MAX_STREAMED) -> Iterator[tuple[IO[bytes], Callable[[int], None]]]:
-    """The content, and a check to call with how much of it has been read."""
+def _open(path: Path) -> Iterator[_OpenFile]:
     with ExitStack() as stack, damage_reported(path):
         # Opened by descriptor, the stream has no name, so xopen goes by its content.
         descriptor = stack.enter_context(path.open("rb", buffering=0)).fileno()
-        raw = stack.enter_context(open(descriptor, "rb", closefd=False))
+        packed = stack.enter_context(open(descriptor, "rb", closefd=False))
+        if packed.peek(len(_ZIP_SIGNATURE)).startswith(_ZIP_SIGNATURE):
+            archive = stack.enter_context(zipfile.ZipFile(packed))
+            content = stack.enter_context(archive.open(_only_member(path, archive)))
+        else:
+            content = stack.enter_context(xopen(packed, "rb", threads=0))
+        yield _OpenFile(path, content, descriptor)
 
-        def check(size: int) -> None:
-            _check_size(path, size, os.lseek(descriptor, 0, os.SEEK_CUR), limit)
 
-        if raw.peek(4)[:4] != b"PK\x03\x04":
-            yield stack.enter_context(xopen(raw, "rb", threads=0)), check
-            return
-        archive = stack.enter_context(zipfile.ZipFile(raw))
-        names = [name for name in archive.namelist() if not re.search(r"(^|/)(__MACOSX/|\.|$)", name)]
-        if len(names) != 1 or archive.getinfo(names[0]).flag_bits & 1:
-            raise refuse(path, f"this zip holds {len(names)} files, or is encrypted", "Unpack it, and give one file")
-        yield stack.enter_context(archive.open(names[0])), check
+def _only_member(path: Path, archive: zipfile.ZipFile) -> str:
+    names = [name for name in archive.namelist() if not re.search(_FOLDER_OR_HIDDEN, name)]
+    if len(names) != 1 or archive.getinfo(names[0]).flag_bits & _ENCRYPTED_FLAG:
+        raise refuse(path, f"this zip holds {len(names)} files, or is encrypted", "Unpack it, and give one file")
+    return names[0]
 
 
 def _check_size(path: Path, unpacked: int, packed: int, limit: int) -> None:
     if unpacked > limit:
-        raise refuse(path, f"it unpacks to over {limit >> 20:,} MB, past the limit", "Keep only the rows that you need")
-    if unpacked > (16 << 20) + MAX_EXPANSION * packed:
+        cause = f"it unpacks to over {limit // MEGABYTE:,} MB, past the limit"
+        raise refuse(path, cause, "Keep only the rows that you need")
+    if unpacked > FREE_EXPANSION + MAX_EXPANSION * packed:
         cause = f"it unpacks to over {MAX_EXPANSION} times its size, past the limit"
         raise refuse(path, cause, "Check that it is the right file")
 
 
 def peek(path: Path) -> str:
     """The file's first lines, to tell its format by. Empty files and web pages stop here."""
-    with _unpacked(path) as (stream, _):
-        head = stream.read(1 << 16).decode("utf-8-sig", errors="replace")
+    with _open(path) as file:
+        head = file.content.read(PEEK_SIZE).decode("utf-8-sig", errors="replace")
     if not head.strip():
         raise refuse(path, "the file is empty", "Download or export it again")
     if re.match(r"\s*<(!doctype|html|head|\?xml)", head, re.IGNORECASE):
@@ -102,25 +139,28 @@ def peek(path: Path) -> str:
 def whole(path: Path) -> bytes:
     """All of a file that has to fit in memory."""
     content = bytearray()
-    with _unpacked(path, MAX_WHOLE) as (stream, check):
-        while block := stream.read(BLOCK):
+    with _open(path) as file:
+        while block := file.content.read(BLOCK):
             content += block
-            check(len(content))
+            file.check_size(len(content), MAX_WHOLE)
     return bytes(content)
 
 
 def check_line(path: Path, length: int) -> None:
+    """Refuse a file for a line of this length, if it is past the limit."""
     if length > MAX_LINE:
-        raise refuse(path, f"a line is longer than the limit of {MAX_LINE >> 20} MB", "Check that it is the right file")
+        cause = f"a line is longer than the limit of {MAX_LINE // MEGABYTE} MB"
+        raise refuse(path, cause, "Check that it is the right file")
 
 
 def text_blocks(path: Path, limit: int = MAX_STREAMED) -> Iterator[str]:
-    """UTF-8 text in blocks of whole lines."""
-    with _unpacked(path, limit) as (stream, check):
-        text, size = io.TextIOWrapper(stream, encoding="utf-8-sig"), 0
+    """UTF-8 text in blocks of whole lines. A file that unpacks to more than `limit` characters is refused."""
+    with _open(path) as file:
+        text = io.TextIOWrapper(file.content, encoding="utf-8-sig")
+        size = 0
         while block := text.read(BLOCK):
-            rest = text.readline(MAX_LINE + 1)
-            check_line(path, len(rest))
-            size += len(block) + len(rest)
-            check(size)
-            yield block + rest
+            rest_of_line = text.readline(MAX_LINE + 1)
+            check_line(path, len(rest_of_line))
+            size += len(block) + len(rest_of_line)
+            file.check_size(size, limit)
+            yield block + rest_of_line

@@ -1,6 +1,6 @@
 """Writing GAF 2.2 and GPAD 2.0."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 import pandas as pd
@@ -16,38 +16,72 @@ _RELATION_IDS = {
 _ASPECT_LETTERS = {"BP": "P", "MF": "F", "CC": "C"}
 
 
-def _file(version: str, group: str, rows: Iterable[list[str]]) -> bytes:
-    """Every run of white space in a cell becomes one space, so no text can break a row."""
-    header = [f"!{version}", f"!generated-by: {group}", f"!date-generated: {date.today()}"]
-    lines = ("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
-    return "".join(f"{line}\n" for line in (*header, *lines)).encode()
-
-
 def gaf(rows: pd.DataFrame, group: str) -> bytes:
-    """From the fields of decisions, with `relation`, `aspect` and `day` (YYYY-MM-DD)."""
-    return _file(
-        "gaf-version: 2.2",
-        group,
-        (
-            [
-                *(r.db, r.gene, r.symbol or r.gene, r.relation, r.term, r.reference, r.evidence, r.with_from),
-                *(_ASPECT_LETTERS[r.aspect], r.name, r.synonyms, r.type or "gene_product", f"taxon:{r.taxon}"),
-                *(r.day.replace("-", ""), group, "", ""),
-            ]
-            for r in rows.itertuples()
-        ),
-    )
+    """Write GAF 2.2.
+
+    Parameters
+    ----------
+    rows
+        The fields of decisions, with `relation`, `aspect` and `day` (YYYY-MM-DD).
+    group
+        Who made the annotations, for the header and the column Assigned By.
+
+    Returns
+    -------
+    bytes
+    """
+    return _file("gaf-version: 2.2", group, _gaf_rows(rows, group))
 
 
 def gpad(rows: pd.DataFrame, group: str) -> bytes:
-    return _file(
-        "gpad-version: 2.0",
-        group,
-        (
-            [
-                *(f"{r.db}:{r.gene}", "", _RELATION_IDS[r.relation], r.term, r.reference, ECO_OF[r.evidence]),
-                *(r.with_from, "", r.day, group, "", ""),
-            ]
-            for r in rows.itertuples()
-        ),
-    )
+    """Write GPAD 2.0, from the same arguments as `gaf`."""
+    return _file("gpad-version: 2.0", group, _gpad_rows(rows, group))
+
+
+def _gaf_rows(rows: pd.DataFrame, group: str) -> Iterator[list[str]]:
+    for row in rows.itertuples():
+        yield [
+            row.db,
+            row.gene,
+            row.symbol or row.gene,
+            row.relation,
+            row.term,
+            row.reference,
+            row.evidence,
+            row.with_from,
+            _ASPECT_LETTERS[row.aspect],
+            row.name,
+            row.synonyms,
+            row.type or "gene_product",
+            f"taxon:{row.taxon}",
+            row.day.replace("-", ""),
+            group,
+            "",  # annotation extension
+            "",  # gene product form
+        ]
+
+
+def _gpad_rows(rows: pd.DataFrame, group: str) -> Iterator[list[str]]:
+    for row in rows.itertuples():
+        yield [
+            f"{row.db}:{row.gene}",
+            "",  # negation
+            _RELATION_IDS[row.relation],
+            row.term,
+            row.reference,
+            ECO_OF[row.evidence],
+            row.with_from,
+            "",  # interacting taxon
+            row.day,
+            group,
+            "",  # annotation extensions
+            "",  # annotation properties
+        ]
+
+
+def _file(version: str, group: str, rows: Iterable[list[str]]) -> bytes:
+    """Every run of white space in a cell becomes one space, so no text can break a row."""
+    lines = [f"!{version}", f"!generated-by: {group}", f"!date-generated: {date.today()}"]
+    for row in rows:
+        lines.append("\t".join(" ".join(cell.split()) for cell in row))
+    return "".join(f"{line}\n" for line in lines).encode()

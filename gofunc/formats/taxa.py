@@ -3,65 +3,114 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from gofunc.formats.cells import read_cells
 from gofunc.formats.source import MAX_WHOLE, peek, refuse, text_blocks
 
-_RELATIONS = {
+Kind = Literal["never", "only"]
+
+_KINDS: tuple[Kind, ...] = ("never", "only")
+_RELATIONS: dict[str, Kind] = {
     "RO:0002161": "never", "never_in_taxon": "never",
     "RO:0002162": "only", "in_taxon": "only", "RO:0002160": "only", "only_in_taxon": "only",
 }  # fmt: skip
 _TAXON = r"NCBITaxon(?::Union_|_Union[:_]|[:_])\d+"
+_USED_LINE = re.compile(r"^(id|is_a|union_of|relationship|property_value): *(.*)", re.MULTILINE)
+_TERM_COLUMN = 0
+_TAXON_COLUMN = 2
+
+
+class Constraint(NamedTuple):
+    """A term, by id, is never or only found in a taxon."""
+
+    term: str
+    kind: Kind
+    taxon: str
+
+
+class Membership(NamedTuple):
+    """A taxon lies directly within a wider one, or within one of GO's unions of taxa."""
+
+    taxon: str
+    group: str
 
 
 @dataclass(frozen=True)
 class TaxonRules:
-    """Constraints as (term, "never" or "only", taxon), and lineages as (taxon, a group that holds it)."""
+    """Where terms may be used, and which taxa lie within which. Those of several files add up with `+`."""
 
-    constraints: frozenset[tuple[str, str, str]] = frozenset()
-    lineage: frozenset[tuple[str, str]] = frozenset()
+    constraints: frozenset[Constraint] = frozenset()
+    lineage: frozenset[Membership] = frozenset()
 
     def __add__(self, other: "TaxonRules") -> "TaxonRules":
         return TaxonRules(self.constraints | other.constraints, self.lineage | other.lineage)
 
 
-def _taxon(text: str) -> str:
+def read_taxon_rules(path: Path) -> TaxonRules:
+    """Read taxon constraints, lineages or both.
+
+    Parameters
+    ----------
+    path
+        An OBO file, or GO's never_in_taxon.tsv or only_in_taxon.tsv.
+
+    Returns
+    -------
+    TaxonRules
     """
-    >>> _taxon("NCBITaxon:Union_0000004") == _taxon("NCBITaxon_Union:0000004"), _taxon("NCBITaxon:2")
-    (True, '2')
-    """
-    return ("union " if "Union" in text else "") + str(int(re.findall(r"\d+", text)[-1]))
+    is_obo = re.search(r"^\[Term\]", peek(path), re.MULTILINE)
+    rules = _from_obo(path) if is_obo else _from_table(path)
+    if not rules.constraints and not rules.lineage:
+        raise refuse(path, "it holds no taxon constraints or lineages", "Give one of GO's taxon files")
+    return rules
 
 
 def _from_obo(path: Path) -> TaxonRules:
     # Only ids matter here, and these files refer to terms that they lack, which pronto refuses.
-    constraints, lineage, subject = set(), set(), ""
+    constraints = set()
+    lineage = set()
+    stanza_id = ""
     for block in text_blocks(path, MAX_WHOLE):
-        for tag, value in re.findall(r"^(id|is_a|union_of|relationship|property_value): *(.*)", block, re.MULTILINE):
-            words, taxon = value.split() or [""], re.search(_TAXON, value)
+        for tag, value in _USED_LINE.findall(block):
+            words = value.split()
+            first_word = words[0] if words else ""
             if tag == "id":
-                subject = words[0]
-            elif taxon and subject.startswith("GO:") and words[0] in _RELATIONS:
-                constraints.add((subject, _RELATIONS[words[0]], _taxon(taxon[0])))
-            elif taxon and re.fullmatch(_TAXON, subject) and tag in ("is_a", "union_of"):
-                pair = _taxon(subject), _taxon(taxon[0])
-                lineage.add(pair if tag == "is_a" else pair[::-1])
+                stanza_id = first_word
+                continue
+            mentioned = re.search(_TAXON, value)
+            if not mentioned:
+                continue
+            taxon = _taxon_name(mentioned[0])
+            if stanza_id.startswith("GO:") and first_word in _RELATIONS:
+                constraints.add(Constraint(stanza_id, _RELATIONS[first_word], taxon))
+            elif tag == "is_a" and re.fullmatch(_TAXON, stanza_id):
+                lineage.add(Membership(_taxon_name(stanza_id), group=taxon))
+            elif tag == "union_of" and re.fullmatch(_TAXON, stanza_id):
+                lineage.add(Membership(taxon, group=_taxon_name(stanza_id)))
     return TaxonRules(frozenset(constraints), frozenset(lineage))
 
 
-def read_taxon_rules(path: Path) -> TaxonRules:
-    if re.search(r"^\[Term\]", peek(path), re.MULTILINE):
-        rules = _from_obo(path)
-    else:
-        cells = next(read_cells(path))
-        pairs = zip(cells.column(0), cells.column(2), strict=True)
-        found = [(term, _taxon(taxon)) for term, taxon in pairs if re.fullmatch(_TAXON, taxon)]
-        # The two tables have the same columns: only the file's name tells them apart.
-        kinds = [kind for kind in ("never", "only") if kind in path.name.lower()]
-        if found and len(kinds) != 1:
+def _from_table(path: Path) -> TaxonRules:
+    cells = next(read_cells(path))
+    # The two tables have the same columns: only the file's name tells them apart.
+    kinds = [kind for kind in _KINDS if kind in path.name.lower()]
+    constraints = set()
+    for term_id, taxon_id in zip(cells.column(_TERM_COLUMN), cells.column(_TAXON_COLUMN), strict=True):
+        if not re.fullmatch(_TAXON, taxon_id):
+            continue
+        if len(kinds) != 1:
             cause = "its name does not say which constraint it lists"
             raise refuse(path, cause, "Name it never_in_taxon.tsv or only_in_taxon.tsv")
-        rules = TaxonRules(frozenset((term, kinds[0], taxon) for term, taxon in found))
-    if not rules.constraints and not rules.lineage:
-        raise refuse(path, "it holds no taxon constraints or lineages", "Give one of GO's taxon files")
-    return rules
+        constraints.add(Constraint(term_id, kinds[0], _taxon_name(taxon_id)))
+    return TaxonRules(frozenset(constraints))
+
+
+def _taxon_name(taxon_id: str) -> str:
+    """One spelling for a taxon or a union, of the several that GO's files use.
+
+    >>> [_taxon_name(text) for text in ("NCBITaxon:Union_0000004", "NCBITaxon_Union:0000004", "NCBITaxon:2")]
+    ['union 4', 'union 4', '2']
+    """
+    number = int(re.findall(r"\d+", taxon_id)[-1])
+    return f"union {number}" if "Union" in taxon_id else str(number)

@@ -1,88 +1,145 @@
-"""Compiling the terms of an OBO file to an Ontology."""
+"""Compiling the terms of an OBO file to a sparse graph."""
 
+from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Matrix, as_csr, incidence
-from gofunc.data.ontology import Ontology
-from gofunc.formats.obo import MAX_ANCESTOR_LINKS, MAX_DEPTH, NAMESPACES, parents_of, parse_terms, read_version
+from gofunc.data.ontology import IS_A, PART_OF, UNKNOWN, Ontology
+from gofunc.formats.obo import OboFile, Term, read_obo
 from gofunc.formats.source import refuse
 
+MAX_DEPTH = 100
+"""Far deeper than GO. A term's ancestors grow with its depth, so this bounds the work on a malformed file."""
+MAX_ANCESTOR_LINKS = 20_000_000
+"""The pairs of a term and an ancestor have to fit in memory."""
+_CYCLE_TERMS_SHOWN = 6
 
-def _depths(path: Path, parents: dict[str, dict[str, int]]) -> dict[str, int]:
-    depth: dict[str, int] = {}
-    try:
-        for term in TopologicalSorter(parents).static_order():
-            depth[term] = 1 + max((depth[parent] for parent in parents[term]), default=-1)
-    except CycleError as error:
-        cycle = " → ".join(error.args[1][:6])
-        raise refuse(path, f"its is_a and part_of links form a cycle ({cycle})", "Use go-basic.obo") from error
-    if max(depth.values()) > MAX_DEPTH:
-        raise refuse(path, f"it is deeper than the limit of {MAX_DEPTH} levels", "Use go-basic.obo")
-    return depth
-
-
-def _closure(path: Path, parents: Matrix) -> Matrix:
-    ancestors: list[set[int]] = []
-    links, starts, above = 0, parents.indptr.tolist(), parents.indices.tolist()
-    for term in range(parents.shape[0]):
-        ancestors.append({term}.union(*(ancestors[parent] for parent in above[starts[term] : starts[term + 1]])))
-        if (links := links + len(ancestors[-1])) > MAX_ANCESTOR_LINKS:
-            raise refuse(path, f"it is past the limit of {MAX_ANCESTOR_LINKS:,} ancestor links", "Use go-basic.obo")
-    rows = np.repeat(np.arange(len(ancestors)), [len(found) for found in ancestors])
-    return as_csr(incidence(rows, [term for found in ancestors for term in found], parents.shape))
-
-
-def _retired(terms: list[Any], position: dict[str, int]) -> pd.DataFrame:
-    alias = {alt: term.id for term in terms for alt in term.alternate_ids}
-    obsolete = [term for term in terms if term.obsolete]
-    alias |= {term.id: next(iter(new)) for term in obsolete if len(new := term.replaced_by.ids) == 1}
-    names = {term.id: term.name or "" for term in obsolete}
-
-    def successor(term: str) -> int:
-        seen = set()
-        while term not in position and term in alias and term not in seen:
-            seen.add(term)
-            term = alias[term]
-        return position.get(term, -1)
-
-    ids = sorted((alias.keys() | names.keys()) - position.keys())
-    return pd.DataFrame(
-        {
-            "name": pd.array([names.get(i, "") for i in ids], str),
-            "successor": np.array([successor(i) for i in ids], np.int32),
-        },
-        index=pd.Index(ids, dtype=str, name="id"),
-    )
+ParentLinks = Mapping[str, Mapping[str, int]]
+"""By a term's id, then its parent's id: IS_A or PART_OF."""
 
 
 def read_ontology(path: Path, checksum: str = "") -> Ontology:
-    """Read an OBO file. Where it has GO's namespaces, terms of any other are left out."""
-    terms = parse_terms(path)
-    live = [term for term in terms if not term.obsolete]
-    by_id = {term.id: term for term in [term for term in live if term.namespace in NAMESPACES] or live}
-    if not by_id:
-        raise refuse(path, "it holds no terms, so it may be truncated", "Download it again")
-    aspect = {i: NAMESPACES.get(term.namespace, term.namespace or "") for i, term in by_id.items()}
-    parents = {
-        i: {parent: link for parent, link in parents_of(path, term).items() if aspect.get(parent) == aspect[i]}
-        for i, term in by_id.items()
-    }
-    depth = _depths(path, parents)
-    ids = sorted(by_id, key=lambda i: (aspect[i], depth[i], i))
-    position = {i: number for number, i in enumerate(ids)}
-    edges = np.array([(position[i], position[p], link) for i in ids for p, link in parents[i].items()]).reshape(-1, 3)
-    graph = as_csr(incidence(edges[:, 0], edges[:, 1], (len(ids), len(ids)), edges[:, 2].astype(np.int8)))
-    table = pd.DataFrame(
-        [
-            (t.name or "", str(t.definition or ""), aspect[t.id], " ".join(sorted(t.subsets)))
-            for t in map(by_id.__getitem__, ids)
-        ],
-        columns=["name", "definition", "aspect", "subsets"],
-        index=pd.Index(ids, dtype=str, name="id"),
+    """Read an OBO file. Where it has GO's namespaces, terms of any other are left out.
+
+    Parameters
+    ----------
+    path
+        The file, plain or compressed.
+    checksum
+        The file's checksum, for the ontology to carry.
+
+    Returns
+    -------
+    Ontology
+    """
+    obo = read_obo(path)
+    links = _links_within_aspects(obo.terms)
+    depths = _depths(path, links)
+    terms = sorted(obo.terms, key=lambda term: (term.aspect, depths[term.id], term.id))
+    positions = {term.id: position for position, term in enumerate(terms)}
+    parents = _parent_matrix(links, positions)
+    return Ontology(
+        terms=_term_table(terms),
+        retired=_retired_table(obo, positions),
+        parents=parents,
+        closure=_closure(path, parents),
+        version=obo.version,
+        checksum=checksum,
     )
-    return Ontology(table, _retired(terms, position), graph, _closure(path, graph), read_version(path), checksum)
+
+
+def _links_within_aspects(terms: Sequence[Term]) -> ParentLinks:
+    """Each term's parents in its own aspect. A parent by both relations counts as is_a."""
+    aspects = {term.id: term.aspect for term in terms}
+    links = {}
+    for term in terms:
+        relations = dict.fromkeys(term.part_of, PART_OF) | dict.fromkeys(term.is_a, IS_A)
+        links[term.id] = {
+            parent_id: relation for parent_id, relation in relations.items() if aspects.get(parent_id) == term.aspect
+        }
+    return links
+
+
+def _depths(path: Path, links: ParentLinks) -> dict[str, int]:
+    """The length of the longest path from each term to a root."""
+    depths: dict[str, int] = {}
+    try:
+        for term_id in TopologicalSorter(links).static_order():
+            depths[term_id] = max((depths[parent_id] + 1 for parent_id in links[term_id]), default=0)
+    except CycleError as error:
+        cycle = " → ".join(error.args[1][:_CYCLE_TERMS_SHOWN])
+        raise refuse(path, f"its is_a and part_of links form a cycle ({cycle})", "Use go-basic.obo") from error
+    if max(depths.values()) > MAX_DEPTH:
+        raise refuse(path, f"it is deeper than the limit of {MAX_DEPTH} levels", "Use go-basic.obo")
+    return depths
+
+
+def _term_table(terms: Sequence[Term]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [(term.name, term.definition, term.aspect, " ".join(term.subsets)) for term in terms],
+        columns=["name", "definition", "aspect", "subsets"],
+        index=pd.Index([term.id for term in terms], dtype=str, name="id"),
+    )
+
+
+def _parent_matrix(links: ParentLinks, positions: Mapping[str, int]) -> Matrix:
+    children = []
+    parents = []
+    relations = []
+    for term_id, position in positions.items():
+        for parent_id, relation in links[term_id].items():
+            children.append(position)
+            parents.append(positions[parent_id])
+            relations.append(relation)
+    shape = (len(positions), len(positions))
+    return as_csr(incidence(children, parents, shape, np.array(relations, np.int8)))
+
+
+def _closure(path: Path, parents: Matrix) -> Matrix:
+    """Term × ancestor. One pass is enough, because parents come before their children."""
+    starts = parents.indptr.tolist()
+    parent_positions = parents.indices.tolist()
+    ancestors: list[set[int]] = []
+    link_count = 0
+    for position in range(parents.shape[0]):
+        found = {position}
+        for parent in parent_positions[starts[position] : starts[position + 1]]:
+            found |= ancestors[parent]
+        ancestors.append(found)
+        link_count += len(found)
+        if link_count > MAX_ANCESTOR_LINKS:
+            raise refuse(path, f"it is past the limit of {MAX_ANCESTOR_LINKS:,} ancestor links", "Use go-basic.obo")
+    rows = np.repeat(np.arange(len(ancestors)), [len(found) for found in ancestors])
+    columns = [ancestor for found in ancestors for ancestor in found]
+    return as_csr(incidence(rows, columns, parents.shape))
+
+
+def _retired_table(obo: OboFile, positions: Mapping[str, int]) -> pd.DataFrame:
+    next_ids = dict(obo.primary_ids)
+    names = {}
+    for term in obo.obsolete:
+        names[term.id] = term.name
+        if len(term.replaced_by) == 1:
+            next_ids[term.id] = term.replaced_by[0]
+    retired_ids = sorted((next_ids.keys() | names.keys()) - positions.keys())
+    successors = [_successor(term_id, next_ids, positions) for term_id in retired_ids]
+    return pd.DataFrame(
+        {
+            "name": pd.array([names.get(term_id, "") for term_id in retired_ids], str),
+            "successor": np.array(successors, np.int32),
+        },
+        index=pd.Index(retired_ids, dtype=str, name="id"),
+    )
+
+
+def _successor(term_id: str, next_ids: Mapping[str, str], positions: Mapping[str, int]) -> int:
+    """The position of the live term that a chain of merges and replacements ends at."""
+    seen = set()
+    while term_id not in positions and term_id in next_ids and term_id not in seen:
+        seen.add(term_id)
+        term_id = next_ids[term_id]
+    return positions.get(term_id, UNKNOWN)
