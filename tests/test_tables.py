@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 from datetime import date
 
 import openpyxl
@@ -94,6 +95,53 @@ def test_two_columns_suffice_and_count_as_curated(small, text):
 def test_an_ambiguous_table_names_the_cause(small, content, message):
     with pytest.raises(InputError, match=message):
         load(small, content)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [
+        *(
+            (encoding, note)
+            for encoding in ("utf-8", "utf-8-sig", "utf-16")
+            for note in ("NF-κB", "≥2 papers", "✓", "Müller’s 5 µm", "확인")
+        ),
+        ("cp1252", "Müller’s 5 µm"),
+        ("cp1252", "García – 37 °C"),
+        ("utf-8", "trans\x02port"),
+    ],
+)
+def test_a_short_sheet_keeps_its_notes(tmp_path, encoding, note):
+    path = tmp_path / "sheet.csv"
+    path.write_bytes(saved([["gene", "term", "decision", "note"], ["A", go(1), "accept", note]], encoding=encoding))
+    assert list(sheets.read_triage_sheet(path)["note"]) == [note]
+
+
+JUNK = random.Random(0).randbytes(2000)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [JUNK, JUNK.replace(b"\0", b""), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"\xff\xfeg\0e"],
+    ids=["random", "random without NUL", "image", "UTF-16 cut short"],
+)
+def test_binary_junk_is_not_a_text_table(small, content):
+    with pytest.raises(InputError, match="not a text table"):
+        load(small, content)
+
+
+@pytest.mark.parametrize("header", ["taxon", "TaxID", "Taxon ID"])
+def test_a_sheets_taxon_is_ncbis_number(tmp_path, header):
+    cells = ["taxon:10090", "NCBITaxon:10116", "9606", "taxon:9606|taxon:11676", ""]
+    path = tmp_path / "sheet.csv"
+    path.write_bytes(saved([["gene", "term", "decision", header], *(["A", go(1), "accept", cell] for cell in cells)]))
+    assert list(sheets.read_triage_sheet(path)["taxon"]) == ["10090", "10116", "9606", "9606", ""]
+
+
+def test_a_sheet_has_only_its_own_columns(tmp_path):
+    path = tmp_path / "sheet.csv"
+    path.write_bytes(saved([["gene", "term", "decision"], ["A", go(1), "Deferred"]]))
+    rows = sheets.read_triage_sheet(path)
+    assert rows.to_dict("records") == [{"gene": "A", "term": go(1), "decision": "defer", "line": 2}]
 
 
 STYLES = st.sampled_from([*(lambda rows, d=d: saved(rows, d) for d in ",;\t|"), workbook])
