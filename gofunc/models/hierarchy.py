@@ -1,55 +1,109 @@
-"""Making scores agree with the ontology."""
+"""Making scores agree with the ontology.
+
+Terms are in an order that has every parent before its children. The kernels take term × gene arrays, so that their
+inner loops run along the genes.
+"""
 
 import numpy as np
-from numba import njit
 
-from gofunc.common.arrays import Array, Matrix, entry_rows, with_data
-
-
-@njit(cache=True, nogil=True)
-def _raise(by_term: Array, starts: Array, parents: Array) -> None:
-    for term in range(len(by_term) - 1, -1, -1):
-        own = by_term[term]
-        for parent in parents[starts[term] : starts[term + 1]]:
-            above = by_term[parent]
-            for gene in range(len(own)):
-                above[gene] = max(above[gene], own[gene])
+from gofunc.common.arrays import Array, Matrix, entry_rows, row_sizes, with_data
+from gofunc.common.compiled import Pattern, columns_of, kernel, pattern_of
 
 
 def raise_ancestors(scores: Array, parents: Matrix) -> Array:
-    """Gene × term scores with each raised to the highest among its descendants."""
+    """Raise each score to the highest among the term's descendants.
+
+    Parameters
+    ----------
+    scores
+        Gene × term. It is not changed.
+    parents
+        Term × its parents.
+
+    Returns
+    -------
+    Gene × term.
+
+    Examples
+    --------
+    >>> from gofunc.common.arrays import incidence
+    >>> raise_ancestors(np.array([[0.25, 0.5]]), parents=incidence([1], [0], (2, 2))).tolist()
+    [[0.5, 0.5]]
+    """
     by_term = np.array(scores.T, order="C")
-    _raise(by_term, parents.indptr, parents.indices)
+    _raise_parents(by_term, pattern_of(parents))
     return by_term.T
 
 
-@njit(cache=True, nogil=True)
-def _add_ancestors(by_term: Array, novel: Array, starts: Array, ancestors: Array) -> None:
-    width = by_term.shape[1]
-    total, count = np.empty(width, np.float32), np.empty(width, np.float32)
-    for term in range(len(by_term) - 1, -1, -1):  # children first, so ancestors still hold their own probability
-        total[:], count[:] = 0, 0
-        for ancestor in ancestors[starts[term] : starts[term + 1]]:
-            if ancestor != term:
-                for gene in range(width):
-                    total[gene] += by_term[ancestor, gene] * novel[ancestor, gene]
-                    count[gene] += novel[ancestor, gene]
-        for gene in range(width):
-            mean = total[gene] / max(count[gene], np.float32(1))
-            by_term[term, gene] = (by_term[term, gene] + mean) * novel[term, gene]
-
-
 def correct_likelihood(probabilities: Array, known: Matrix, closure: Matrix, parents: Matrix) -> Array:
-    """Add to each novel pair the mean of its novel ancestors, then raise it to its best descendant: 0 to 2."""
+    """Add to each novel pair the mean of its novel ancestors, then raise it to its best descendant.
+
+    Parameters
+    ----------
+    probabilities
+        Gene × term. It is not changed.
+    known
+        Gene × term: the pairs that are not novel.
+    closure
+        Term × itself and its ancestors.
+    parents
+        Term × its parents.
+
+    Returns
+    -------
+    Gene × term, from 0 to 2.
+    """
     by_term = np.array(probabilities.T, np.float32, order="C")
-    novel = np.ones_like(by_term)
-    novel[known.indices, entry_rows(known)] = 0
-    _add_ancestors(by_term, novel, closure.indptr, closure.indices)
-    _raise(by_term, parents.indptr, parents.indices)
+    is_novel = np.ones_like(by_term)
+    is_novel[known.indices, entry_rows(known)] = 0
+    totals = np.empty(len(probabilities), np.float32)
+    counts = np.empty(len(probabilities), np.float32)
+    _add_mean_of_ancestors(by_term, is_novel, pattern_of(closure), totals, counts)
+    _raise_parents(by_term, pattern_of(parents))
     return by_term.T
 
 
 def parents_held(known: Matrix, parents: Matrix) -> Matrix:
-    """Gene × term: the share of the term's parents that the gene has. Terms with no parent here are left out."""
+    """Find the share of each term's parents that each gene has.
+
+    Parameters
+    ----------
+    known
+        Gene × term.
+    parents
+        Term × its parents.
+
+    Returns
+    -------
+    Gene × term. A term with no parent has no entries.
+    """
     held = known.astype(np.float32) @ parents.T.astype(np.float32)
-    return with_data(held, held.data / np.diff(parents.indptr)[held.indices].astype(np.float32))
+    parent_counts = row_sizes(parents)[held.indices].astype(np.float32)
+    return with_data(held, held.data / parent_counts)
+
+
+@kernel
+def _raise_parents(by_term: Array, parents: Pattern) -> None:
+    for term in range(len(by_term) - 1, -1, -1):  # children first, so that a score climbs all the way
+        term_scores = by_term[term]
+        for parent in columns_of(parents, term):
+            parent_scores = by_term[parent]
+            for gene in range(len(term_scores)):
+                parent_scores[gene] = max(parent_scores[gene], term_scores[gene])
+
+
+@kernel
+def _add_mean_of_ancestors(by_term: Array, is_novel: Array, closure: Pattern, totals: Array, counts: Array) -> None:
+    """`is_novel` holds ones and zeros. `totals` and `counts` are scratch space, by gene."""
+    gene_count = by_term.shape[1]
+    for term in range(len(by_term) - 1, -1, -1):  # children first, so ancestors still hold their own probability
+        totals[:] = 0
+        counts[:] = 0
+        for ancestor in columns_of(closure, term):
+            if ancestor != term:
+                for gene in range(gene_count):
+                    totals[gene] += by_term[ancestor, gene] * is_novel[ancestor, gene]
+                    counts[gene] += is_novel[ancestor, gene]
+        for gene in range(gene_count):
+            mean = totals[gene] / max(counts[gene], np.float32(1))
+            by_term[term, gene] = (by_term[term, gene] + mean) * is_novel[term, gene]

@@ -1,200 +1,109 @@
-"""A decision tree or a random forest for every term.
-
-Features are binary and sparse, so a split moves a few rows to the "has it" side. Only those rows are counted
-again; the other side's counts follow by subtraction, and the root's are shared by all terms. Queries travel down
-each tree as it grows, so no tree is stored.
-"""
+"""A decision tree or a random forest for every term."""
 
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import ClassVar
 
 import numpy as np
-from numba import njit
 
-from gofunc.common.arrays import Array, Matrix, as_csr, chunks, row_of
-from gofunc.common.work import Progress, map_in_threads
-from gofunc.models.base import setting
+from gofunc.common.arrays import Array, as_csr, chunks, row_of
+from gofunc.common.compiled import pattern_of
+from gofunc.common.work import Progress, run_in_threads
+from gofunc.models.base import Cost, setting
 from gofunc.models.perturbation import Classifier, Design, Predictor
+from gofunc.models.tree_builder import Criterion, Features, Sample, TreeBuilder
 
-Sparse = tuple[Array, Array]
-_LEVELS = np.iinfo(np.uint16).max
-
-
-@njit(cache=True, nogil=True)
-def _best_split(
-    open_: Array, count: int, have: Array, yes: Array, size: int, positives: int, leaf: int, tries: int, xlogx: Array
-) -> tuple[int, int]:
-    """The best feature by entropy among `tries` at random (or all), and how many features still split the node."""
-    best, least, at = -1, xlogx[size] - xlogx[positives] - xlogx[size - positives] - 1e-9, 0
-    while at < count and (at < tries or best < 0):
-        if tries < count:
-            other = at + int(np.random.random() * (count - at))
-            open_[at], open_[other] = open_[other], open_[at]
-        feature = open_[at]
-        n, k = have[feature], yes[feature]
-        if n < leaf or size - n < leaf:  # it stays useless further down, as counts only fall
-            count -= 1
-            open_[at] = open_[count]
-            continue
-        rest, missed = size - n, positives - k
-        entropy = xlogx[n] - xlogx[k] - xlogx[n - k] + xlogx[rest] - xlogx[missed] - xlogx[rest - missed]
-        if entropy < least:
-            best, least = feature, entropy
-        at += 1
-    return best, count
+_FULL_SCORE = np.iinfo(np.uint16).max
+"""Scores are kept as 16-bit shares of this, in half the memory of float32."""
+_TERMS_PER_TASK = 8
+"""Few, because terms differ widely in cost and the threads should finish together."""
 
 
-@njit(cache=True, nogil=True)
-def _expected_errors(size: float, positives: float, z: float) -> float:
-    """C4.5's pessimistic estimate: the upper confidence limit of a leaf's errors."""
-    rate = min((min(positives, size - positives) + 0.5) / size, 1.0)
-    spread = z * np.sqrt(rate * (1 - rate) / size + z * z / (4 * size * size))
-    return size * (rate + z * z / (2 * size) + spread) / (1 + z * z / size)
+@dataclass(frozen=True, eq=False)
+class _StoredScores:
+    """A predictor whose queries were all scored while the trees grew."""
+
+    by_term: Array
+    """Term × query, from 0 to _FULL_SCORE."""
+
+    def __call__(self, queries: Array) -> Array:
+        return (self.by_term[:, queries] / np.float32(_FULL_SCORE)).T
 
 
-@njit(cache=True, nogil=True)
-def _grow(
-    rows: Sparse,
-    columns: Sparse,
-    query_columns: Sparse,
-    weight: Array,
-    totals: Array,
-    positive_rows: Array,
-    hidden: Array,
-    rules: tuple[int, int, float, int],
-    xlogx: Array,
-    votes: Array,
-) -> None:
-    """Grow one tree on rows of the given weights, and add each query's leaf share to `votes`."""
-    leaf, tries, z, seed = rules
-    np.random.seed(seed)
-    capacity = 2 * len(weight) + 2
-    size, positives = np.zeros(capacity, np.int32), np.zeros(capacity, np.int32)
-    child, made_by = np.zeros(capacity, np.int32), np.zeros(capacity, np.int32)  # has-side; the other is next to it
-    pending = np.zeros(capacity, np.int32)
-    # A row or query is marked with the has-side that it last entered. `end` is where that side's other rows end up.
-    place, query_place, end = np.zeros(len(weight), np.int32), np.zeros(len(votes), np.int32), np.zeros_like(child)
-    label, usable = np.zeros(len(weight), np.int32), np.ones(len(totals), np.bool_)
-    have, yes, open_ = totals.copy(), np.zeros_like(totals), np.empty_like(totals)
-    for feature in hidden:
-        usable[feature] = False
-    size[0], count = weight.sum(), 0
-    for row in positive_rows:
-        label[row] = weight[row]
-        positives[0] += weight[row]
-        for feature in rows[1][rows[0][row] : rows[0][row + 1]]:
-            yes[feature] += weight[row]
-    for feature in range(len(totals)):
-        if usable[feature] and have[feature]:
-            open_[count] = feature
-            count += 1
-    nodes, waiting = 1, 1
-    while waiting:
-        waiting -= 1
-        side = node = pending[waiting]
-        if side:
-            have[:], yes[:], count = 0, 0, 0
-            for row in columns[1][columns[0][made_by[side]] : columns[0][made_by[side] + 1]]:
-                if place[row] == side:
-                    for feature in rows[1][rows[0][row] : rows[0][row + 1]]:
-                        if not have[feature] and usable[feature]:
-                            open_[count] = feature
-                            count += 1
-                        have[feature] += weight[row]
-                        yes[feature] += label[row]
-        while 0 < positives[node] < size[node]:
-            split, count = _best_split(open_, count, have, yes, size[node], positives[node], leaf, tries, xlogx)
-            if split < 0:
-                break
-            child[node], made_by[nodes], end[nodes] = nodes, split, nodes
-            size[nodes], positives[nodes] = have[split], yes[split]
-            size[nodes + 1], positives[nodes + 1] = size[node] - have[split], positives[node] - yes[split]
-            goes_on = 0 < positives[nodes + 1] < size[nodes + 1]
-            for row in columns[1][columns[0][split] : columns[0][split + 1]]:
-                if place[row] == side and weight[row]:
-                    place[row] = nodes
-                    if goes_on:
-                        for feature in rows[1][rows[0][row] : rows[0][row + 1]]:
-                            have[feature] -= weight[row]
-                            yes[feature] -= label[row]
-            for query in query_columns[1][query_columns[0][split] : query_columns[0][split + 1]]:
-                if query_place[query] == side:
-                    query_place[query] = nodes
-            if 0 < positives[nodes] < size[nodes]:
-                pending[waiting] = nodes
-                waiting += 1
-            node, nodes = nodes + 1, nodes + 2
-        end[side] = node
-
-    share, errors, pruned = np.empty(nodes), np.empty(nodes), np.zeros(nodes, np.bool_)
-    for node in range(nodes - 1, -1, -1):
-        share[node] = positives[node] / size[node]
-        if z:
-            errors[node] = _expected_errors(size[node], positives[node], z)
-            if child[node]:
-                below = errors[child[node]] + errors[child[node] + 1]
-                pruned[node], errors[node] = errors[node] <= below, min(errors[node], below)
-    for node in range(nodes):
-        if pruned[node] and child[node]:
-            for below_node in range(child[node], child[node] + 2):
-                pruned[below_node], share[below_node] = True, share[node]
-    for query in range(len(votes)):
-        votes[query] += share[end[query_place[query]]]
-
-
-def _parts(matrix: Matrix) -> Sparse:
-    return matrix.indptr, matrix.indices
-
-
-def _grow_all(
-    design: Design, weights: Array, rules: tuple[int, int, float], seed: int, progress: Progress
-) -> Predictor:
-    """One tree for each term and each row of `weights`."""
-    columns, by_term = as_csr(design.train.T), as_csr(design.labels.T)
-    matrices = _parts(design.train), _parts(columns), _parts(as_csr(design.queries.T))
-    totals = np.ascontiguousarray((columns.astype(np.int32) @ weights.T).T)
+def _xlogx(design: Design) -> Array:
     counts = np.arange(design.train.shape[0] + 1)
-    xlogx = counts * np.log(np.maximum(counts, 1))
-    seeds = np.random.default_rng(seed).integers(2**31, size=(by_term.shape[0], len(weights))).tolist()
-    scores = np.empty((by_term.shape[0], design.queries.shape[0]), np.uint16)  # half the memory of float32
+    return counts * np.log(np.maximum(counts, 1))
 
-    def fit(terms: Array) -> None:
+
+def _grow_trees(design: Design, weights: Array, criterion: Criterion, seed: int, progress: Progress) -> Predictor:
+    """Average, for each term, one tree for each row of the tree × gene `weights`."""
+    term_count = design.labels.shape[1]
+    query_count = design.queries.shape[0]
+    genes_with_feature = as_csr(design.train.T)
+    genes_with_term = as_csr(design.labels.T)
+    features = Features(
+        of_gene=pattern_of(design.train),
+        genes_with=pattern_of(genes_with_feature),
+        queries_with=pattern_of(as_csr(design.queries.T)),
+    )
+    having = np.ascontiguousarray((genes_with_feature.astype(np.int32) @ weights.T).T)
+    samples = [Sample(weights[tree], having[tree]) for tree in range(len(weights))]
+    seeds = np.random.default_rng(seed).integers(2**31, size=(term_count, len(samples))).tolist()
+    scores = np.empty((term_count, query_count), np.uint16)
+
+    def score_terms(terms: Array) -> None:
+        builder = TreeBuilder(features, criterion, query_count)
         for term in terms:
-            votes, task = np.zeros(scores.shape[1], np.float32), (row_of(by_term, term), row_of(design.lineage, term))
-            for weight, total, own_seed in zip(weights, totals, seeds[term], strict=True):
-                _grow(*matrices, weight, total, *task, (*rules, own_seed), xlogx, votes)
-            scores[term] = np.rint(votes * (_LEVELS / len(weights)))
+            positive_genes = row_of(genes_with_term, term)
+            lineage = row_of(design.lineage, term)
+            votes = np.zeros(query_count, np.float32)
+            for sample, tree_seed in zip(samples, seeds[term], strict=True):
+                builder.add_votes(votes, sample, positive_genes, lineage, tree_seed)
+            scores[term] = np.rint(votes * (_FULL_SCORE / len(samples)))
 
-    list(map_in_threads(fit, chunks(len(scores), 8), progress, "growing trees"))
-    return lambda queries: (scores[:, queries] / np.float32(_LEVELS)).T
+    run_in_threads(score_terms, chunks(term_count, _TERMS_PER_TASK), progress, "growing trees")
+    return _StoredScores(scores)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tree(Classifier):
+    """One tree for each term, split by entropy and pruned as in C4.5. The defaults are those of Weka's J48."""
+
     name: ClassVar[str] = "tree"
     title: ClassVar[str] = "Decision tree"
     advice: ClassVar[str] = "The paper's J48; pick it for a few firm rules of the kind 'has this term, so has that'."
-    cost: ClassVar[tuple[float, float]] = (1, 1.3)
+    cost: ClassVar[Cost] = Cost(per_million_annotations=1, per_billion_annotation_terms=1.3)
 
     min_leaf: int = setting(2, "Fewest genes in a leaf", low=1, high=100)
     confidence: float = setting(0.25, "Pruning confidence (0.5 prunes nothing)", low=0.01, high=0.5)
 
     def learn(self, design: Design, *, seed: int, progress: Progress) -> Predictor:
-        rules = self.min_leaf, design.train.shape[1], NormalDist().inv_cdf(1 - self.confidence)
-        return _grow_all(design, np.ones((1, design.train.shape[0]), np.int32), rules, seed, progress)
+        gene_count, feature_count = design.train.shape
+        criterion = Criterion(
+            min_leaf=self.min_leaf,
+            features_tried=feature_count,
+            pruning_z=NormalDist().inv_cdf(1 - self.confidence),
+            xlogx=_xlogx(design),
+        )
+        every_gene_once = np.ones((1, gene_count), np.int32)
+        return _grow_trees(design, every_gene_once, criterion, seed, progress)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Forest(Classifier):
+    """Unpruned trees on bootstrap samples. The square root of the number of features compete for each split."""
+
     name: ClassVar[str] = "forest"
     title: ClassVar[str] = "Random forest"
     advice: ClassVar[str] = "Steadier than one tree, and several times slower; pick it when you can wait."
-    cost: ClassVar[tuple[float, float]] = (2, 12)
+    cost: ClassVar[Cost] = Cost(per_million_annotations=2, per_billion_annotation_terms=12)
 
     trees: int = setting(10, "Trees", low=1, high=200)
 
     def learn(self, design: Design, *, seed: int, progress: Progress) -> Predictor:
-        genes, features = design.train.shape
-        samples = np.random.default_rng([seed, 1]).multinomial(genes, np.full(genes, 1 / genes), self.trees)
-        return _grow_all(design, samples.astype(np.int32), (1, max(1, int(features**0.5)), 0.0), seed, progress)
+        gene_count, feature_count = design.train.shape
+        features_tried = max(1, int(feature_count**0.5))
+        criterion = Criterion(min_leaf=1, features_tried=features_tried, pruning_z=0.0, xlogx=_xlogx(design))
+        random = np.random.default_rng([seed, 1])  # a stream apart from the one that seeds the trees
+        times_drawn = random.multinomial(gene_count, np.full(gene_count, 1 / gene_count), self.trees)
+        return _grow_trees(design, times_drawn.astype(np.int32), criterion, seed, progress)
