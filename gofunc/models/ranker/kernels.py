@@ -1,143 +1,327 @@
-"""The ranker's hot loops: finding similar genes, and tallying what they and other evidence say."""
+"""The ranker's hot loops: finding similar genes, and tallying what they and other witnesses say.
+
+Each loop is one row of a sparse matrix product, of which only the best few columns are kept. scipy would build the
+whole product first.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr
-from gofunc.common.work import map_in_threads
+from gofunc.common.compiled import Csr, Pattern, columns_of, entries_of, float32_csr, kernel, kernel_step, pattern_of
+from gofunc.common.work import map_in_threads, run_in_threads
 
-Parts = tuple[Array, Array, Array]
-
-
-def _parts(matrix: Matrix) -> Parts:
-    matrix = as_csr(matrix)
-    return matrix.indptr, matrix.indices, matrix.data.astype(np.float32, copy=False)
-
-
-@njit(cache=True, nogil=True)
-def _keep_best(best: Array, values: Array, count: int, item: int, value: float) -> int:
-    """Insert into a list that is sorted best first and no longer than its arrays. Returns its new length."""
-    at = min(count, len(best) - 1)
-    while at > 0 and values[at - 1] < value:
-        best[at], values[at] = best[at - 1], values[at - 1]
-        at -= 1
-    best[at], values[at] = item, value
-    return min(count + 1, len(best))
+_SEARCH_TASKS = 16
+"""Parts of a search for neighbours. Genes differ widely in cost, so there are more parts than most have cores."""
+_TALLY_TASKS = 8
+"""Parts of a tally. Each needs a table of its own over all terms, so there are fewer."""
+_NOBODY = -1
+_SUM = 0
+_MAXIMUM = 1
 
 
-@njit(cache=True, nogil=True)
-def _nearest(genes: Array, tokens: Parts, holders: Parts, own: Array, others: int, k: int) -> tuple[Array, Array]:
-    best, values = np.zeros((len(genes), k), np.int32), np.zeros((len(genes), k), np.float32)
-    total, touched = np.zeros(others, np.float32), np.empty(others + 1, np.int32)
-    for row in range(len(genes)):
-        seen, count = 0, 0
-        for entry in range(tokens[0][genes[row]], tokens[0][genes[row] + 1]):
-            token, weight = tokens[1][entry], tokens[2][entry]
-            for at in range(holders[0][token], holders[0][token + 1]):
-                other = holders[1][at]
-                touched[seen] = other
-                seen += total[other] == 0
-                total[other] += weight * holders[2][at]
-        floor = np.float32(0)
-        for i in range(seen):
-            other = touched[i]
-            if total[other] > floor and other != own[row]:
-                count = _keep_best(best[row], values[row], count, other, total[other])
-                floor = values[row, k - 1]
-            total[other] = 0
-    return best, values
+class _Best(NamedTuple):
+    """The k best items so far, best first. Of two equal items, the earlier stays ahead."""
+
+    items: Array
+    values: Array
+
+
+@kernel_step
+def _insert(best: _Best, count: int, item: int, value: float) -> int:
+    """Add an item to the `count` that are there, in place of the last if there is no room. Returns the new count."""
+    place = min(count, len(best.items) - 1)
+    while place > 0 and best.values[place - 1] < value:
+        best.items[place] = best.items[place - 1]
+        best.values[place] = best.values[place - 1]
+        place -= 1
+    best.items[place] = item
+    best.values[place] = value
+    return min(count + 1, len(best.items))
+
+
+class _DotProducts(NamedTuple):
+    """One of our genes against all of theirs."""
+
+    total: Array
+    """By gene of theirs. It is all zero between searches."""
+    touched: Array
+    """Starts with the genes whose total is not zero."""
 
 
 def nearest(ours: Matrix, theirs: Matrix, genes: Array, k: int, *, same: bool) -> Matrix:
-    """For each of our `genes`, the k of theirs with the largest dot product. With `same`, never the gene itself."""
-    tokens, holders = _parts(ours), _parts(theirs.T)
-    own = genes if same else np.full_like(genes, -1)
+    """Find each gene's k neighbours by dot product.
 
-    def search(part: Array) -> tuple[Array, Array]:
-        return _nearest(genes[part], tokens, holders, own[part], theirs.shape[0], k)
+    Parameters
+    ----------
+    ours, theirs
+        Gene × feature, over the same features, with no negative value.
+    genes
+        The rows of `ours` to search for.
+    k
+        The most neighbours of one gene.
+    same
+        Whether the two matrices hold the same genes. If so, no gene is its own neighbour.
 
-    best, values = map(
-        np.concatenate, zip(*map_in_threads(search, np.array_split(np.arange(len(genes)), 16)), strict=True)
-    )
-    starts = np.arange(len(genes) + 1) * k
-    return as_csr(sparse.csr_array((values.ravel(), best.ravel(), starts), shape=(len(genes), theirs.shape[0])))
+    Returns
+    -------
+    `genes` × their genes: the dot product with each neighbour.
 
-
-@njit(cache=True, nogil=True)
-def _tally(
-    rows: Array, links: Parts, says: Parts, source: Array, trust: Array, known: Parts, prior: Array, k: int
-) -> tuple[Array, Array, Array]:
-    width, sources = len(prior), len(trust)
-    found = np.zeros((width, 2 * sources), np.float32)
-    merit, touched, is_known = np.zeros(width, np.float32), np.empty(width + 1, np.int32), np.zeros(width, np.bool_)
-    best, values = np.zeros(k, np.int32), np.zeros(k, np.float32)
-    out_row, out_term = np.empty(len(rows) * k, np.int32), np.empty(len(rows) * k, np.int32)
-    out, made = np.empty((len(rows) * k, 2 * sources), np.float32), 0
-    for row in rows:
-        seen, count = 0, 0
-        for entry in range(known[0][row], known[0][row + 1]):
-            is_known[known[1][entry]] = True
-        for entry in range(links[0][row], links[0][row + 1]):
-            witness, weight = links[1][entry], links[2][entry]
-            at = 2 * source[witness]
-            for said in range(says[0][witness], says[0][witness + 1]):
-                term, value = says[1][said], weight * says[2][said]
-                touched[seen] = term
-                seen += merit[term] == 0
-                merit[term] = 1
-                found[term, at] += value
-                found[term, at + 1] = max(found[term, at + 1], value)
-        for i in range(seen):
-            term = touched[i]
-            value = prior[term]
-            for one in range(sources):
-                value += trust[one, 0] * found[term, 2 * one] + trust[one, 1] * found[term, 2 * one + 1]
-            if not is_known[term] and (count < k or value > values[k - 1]):
-                count = _keep_best(best, values, count, term, value)
-        for i in range(count):
-            out_row[made], out_term[made] = row, best[i]
-            for j in range(2 * sources):
-                out[made, j] = found[best[i], j]
-            made += 1
-        for i in range(seen):
-            merit[touched[i]] = 0
-            for j in range(2 * sources):
-                found[touched[i], j] = 0
-        for entry in range(known[0][row], known[0][row + 1]):
-            is_known[known[1][entry]] = False
-    return out_row[:made], out_term[:made], out[:made]
-
-
-def tally(
-    sources: list[tuple[Matrix, Matrix]], trust: Array, known: Matrix, prior: Array, k: int
-) -> tuple[Array, Array, Array]:
-    """Each row's k most promising novel terms, with the sum and the maximum of what each source says of them.
-
-    A source is a row × witness matrix and a witness × term matrix. `trust` weighs those sums and maxima, and
-    `prior` each term, only to choose the k.
+    Examples
+    --------
+    >>> profiles = sparse.csr_array([[1.0, 2.0], [1.0, 0.0], [0.0, 3.0]])
+    >>> nearest(profiles, profiles, np.array([0]), 1, same=True).toarray().tolist()
+    [[0.0, 0.0, 6.0]]
     """
-    links = _parts(sparse.hstack([link for link, _ in sources], format="csr"))
-    says = _parts(sparse.vstack([said for _, said in sources], format="csr"))
-    source = np.repeat(np.arange(len(sources), dtype=np.int32), [said.shape[0] for _, said in sources])
-    arguments = links, says, source, trust.astype(np.float32), _parts(known), prior.astype(np.float32), k
-    done = map_in_threads(lambda rows: _tally(rows, *arguments), np.array_split(np.arange(known.shape[0]), 8))
-    rows, terms, found = map(np.concatenate, zip(*done, strict=True))
-    return rows, terms, found
+    their_count = theirs.shape[0]
+    our_features = float32_csr(as_csr(ours))
+    holders = float32_csr(as_csr(theirs.T))
+    barred = genes if same else np.full_like(genes, _NOBODY)
+    neighbours = np.zeros((len(genes), k), np.int32)
+    similarities = np.zeros((len(genes), k), np.float32)
+
+    def search(rows: Array) -> None:
+        products = _DotProducts(total=np.zeros(their_count, np.float32), touched=np.empty(their_count + 1, np.int32))
+        _find_nearest(rows, genes, barred, our_features, holders, products, neighbours, similarities)
+
+    run_in_threads(search, np.array_split(np.arange(len(genes)), _SEARCH_TASKS))
+    indptr = np.arange(len(genes) + 1) * k
+    return as_csr(sparse.csr_array((similarities.ravel(), neighbours.ravel(), indptr), shape=(len(genes), their_count)))
 
 
-@njit(cache=True, nogil=True)
-def _overlap(held: Parts, weights: Parts, rows: Array, terms: Array, width: int) -> Array:
-    out, holder = np.zeros(len(rows), np.float32), np.full(width, -1)
-    for pair in range(len(rows)):
-        if pair == 0 or rows[pair] != rows[pair - 1]:
-            for entry in range(held[0][rows[pair]], held[0][rows[pair] + 1]):
-                holder[held[1][entry]] = rows[pair]
-        for entry in range(weights[0][terms[pair]], weights[0][terms[pair] + 1]):
-            out[pair] += weights[2][entry] * (holder[weights[1][entry]] == rows[pair])
-    return out
+@kernel
+def _find_nearest(
+    rows: Array,
+    genes: Array,
+    barred: Array,
+    our_features: Csr,
+    holders: Csr,
+    products: _DotProducts,
+    neighbours: Array,
+    similarities: Array,
+) -> None:
+    for row in rows:
+        touched_count = _multiply(products, our_features, genes[row], holders)
+        best = _Best(neighbours[row], similarities[row])
+        best_count = 0
+        to_beat = np.float32(0)
+        for place in range(touched_count):
+            other = products.touched[place]
+            if products.total[other] > to_beat and other != barred[row]:
+                best_count = _insert(best, best_count, other, products.total[other])
+                to_beat = best.values[-1]
+            products.total[other] = 0
+
+
+@kernel_step
+def _multiply(products: _DotProducts, our_features: Csr, gene: int, holders: Csr) -> int:
+    """Fill `products` for one gene. Returns how many of their genes share a feature with it."""
+    touched_count = 0
+    for ours in entries_of(our_features, gene):
+        weight = our_features.data[ours]
+        for theirs in entries_of(holders, our_features.indices[ours]):
+            other = holders.indices[theirs]
+            # Always written, and kept only if new: a branch here would be hard for the processor to predict.
+            products.touched[touched_count] = other
+            touched_count += products.total[other] == 0
+            products.total[other] += weight * holders.data[theirs]
+    return touched_count
+
+
+class Tally(NamedTuple):
+    """Candidate pairs, by row and then best first, with their support."""
+
+    rows: Array
+    terms: Array
+    support: Array
+    """By pair: the sum and the maximum from the first source, then those from the second, and so on."""
+
+
+class _Witnesses(NamedTuple):
+    """The witnesses of all sources, numbered as one."""
+
+    of_row: Csr
+    """Row × witness: how much the witness counts for the row."""
+    terms: Csr
+    """Witness × term: how strongly it supports the term."""
+    source: Array
+    """By witness."""
+
+
+class _RowSupport(NamedTuple):
+    """What the witnesses of one row say. `amounts` and `is_touched` are all zero between rows."""
+
+    amounts: Array
+    """By term, with the columns of `Tally.support`."""
+    is_touched: Array
+    touched: Array
+    """Starts with the terms that some witness supports."""
+
+
+def tally(sources: list[tuple[Matrix, Matrix]], trust: Array, known: Matrix, prior: Array, k: int) -> Tally:
+    """Find each row's k most promising novel terms, and what each source says of them.
+
+    Parameters
+    ----------
+    sources
+        For each, a row × witness matrix and a witness × term matrix. A witness supports a pair by the product of its
+        two entries.
+    trust
+        Source × 2: the weights of the sum and of the maximum of that support. They serve only to choose the k.
+    known
+        Row × term: the pairs that are not novel.
+    prior
+        By term: its promise before any support.
+    k
+        The most terms for one row.
+
+    Returns
+    -------
+    The chosen pairs. A pair that no witness supports is never among them.
+    """
+    witness_counts = [terms.shape[0] for _, terms in sources]
+    witnesses = _Witnesses(
+        of_row=float32_csr(as_csr(sparse.hstack([of_row for of_row, _ in sources], format="csr"))),
+        terms=float32_csr(as_csr(sparse.vstack([terms for _, terms in sources], format="csr"))),
+        source=np.repeat(np.arange(len(sources), dtype=np.int32), witness_counts),
+    )
+    known_terms = pattern_of(as_csr(known))
+    trust = trust.astype(np.float32)
+    prior = prior.astype(np.float32)
+    term_count = len(prior)
+    column_count = 2 * len(trust)
+
+    def tally_part(rows: Array) -> Tally:
+        support = _RowSupport(
+            amounts=np.zeros((term_count, column_count), np.float32),
+            is_touched=np.zeros(term_count, bool),
+            touched=np.empty(term_count + 1, np.int32),
+        )
+        known_by = np.full(term_count, _NOBODY, np.int32)
+        best = _Best(np.zeros(k, np.int32), np.zeros(k, np.float32))
+        room = len(rows) * k
+        out = Tally(np.empty(room, np.int32), np.empty(room, np.int32), np.empty((room, column_count), np.float32))
+        count = _tally_rows(rows, witnesses, trust, known_terms, prior, support, known_by, best, out)
+        return Tally(out.rows[:count], out.terms[:count], out.support[:count])
+
+    parts = list(map_in_threads(tally_part, np.array_split(np.arange(known.shape[0]), _TALLY_TASKS)))
+    return Tally(
+        rows=np.concatenate([part.rows for part in parts]),
+        terms=np.concatenate([part.terms for part in parts]),
+        support=np.concatenate([part.support for part in parts]),
+    )
+
+
+@kernel
+def _tally_rows(
+    rows: Array,
+    witnesses: _Witnesses,
+    trust: Array,
+    known: Pattern,
+    prior: Array,
+    support: _RowSupport,
+    known_by: Array,
+    best: _Best,
+    out: Tally,
+) -> int:
+    """Fill the start of `out`, and return the number of pairs. `known_by` is the latest row to know each term."""
+    column_count = support.amounts.shape[1]
+    pair_count = 0
+    for row in rows:
+        for term in columns_of(known, row):
+            known_by[term] = row
+        touched_count = _hear_witnesses(support, witnesses, row)
+
+        best_count = 0
+        for place in range(touched_count):
+            term = support.touched[place]
+            if known_by[term] != row:
+                promise = _promise(prior[term], support.amounts[term], trust)
+                if best_count < len(best.items) or promise > best.values[-1]:
+                    best_count = _insert(best, best_count, term, promise)
+
+        for place in range(best_count):
+            term = best.items[place]
+            out.rows[pair_count] = row
+            out.terms[pair_count] = term
+            for column in range(column_count):
+                out.support[pair_count, column] = support.amounts[term, column]
+            pair_count += 1
+
+        for place in range(touched_count):
+            term = support.touched[place]
+            support.is_touched[term] = False
+            for column in range(column_count):
+                support.amounts[term, column] = 0
+    return pair_count
+
+
+@kernel_step
+def _hear_witnesses(support: _RowSupport, witnesses: _Witnesses, row: int) -> int:
+    """Fill `support` for one row. Returns how many terms its witnesses support."""
+    touched_count = 0
+    for link in entries_of(witnesses.of_row, row):
+        witness = witnesses.of_row.indices[link]
+        weight = witnesses.of_row.data[link]
+        sum_column = 2 * witnesses.source[witness] + _SUM
+        maximum_column = 2 * witnesses.source[witness] + _MAXIMUM
+        for entry in entries_of(witnesses.terms, witness):
+            term = witnesses.terms.indices[entry]
+            amount = weight * witnesses.terms.data[entry]
+            support.touched[touched_count] = term  # kept only if new, as in `_multiply`
+            touched_count += not support.is_touched[term]
+            support.is_touched[term] = True
+            support.amounts[term, sum_column] += amount
+            support.amounts[term, maximum_column] = max(support.amounts[term, maximum_column], amount)
+    return touched_count
+
+
+@kernel_step
+def _promise(prior: float, amounts: Array, trust: Array) -> float:
+    promise = prior
+    for source in range(len(trust)):
+        from_sum = trust[source, _SUM] * amounts[2 * source + _SUM]
+        from_maximum = trust[source, _MAXIMUM] * amounts[2 * source + _MAXIMUM]
+        promise += from_sum + from_maximum
+    return promise
 
 
 def overlap(held: Matrix, weights: Matrix, rows: Array, terms: Array) -> Array:
-    """For each (row, term), the sum of the term's weights on the columns that the row holds."""
-    return _overlap(_parts(held), _parts(weights), rows.astype(np.int32), terms.astype(np.int32), held.shape[1])
+    """Sum, for each pair of a row and a term, the term's weights on the columns that the row holds.
+
+    Parameters
+    ----------
+    held
+        Row × column. Only the places of its entries matter.
+    weights
+        Term × column.
+    rows, terms
+        The pairs. It is quickest if each row's pairs are together.
+
+    Returns
+    -------
+    By pair, as float32.
+    """
+    held_by = np.full(held.shape[1], _NOBODY, np.int32)
+    sums = np.zeros(len(rows), np.float32)
+    held_columns = pattern_of(as_csr(held))
+    term_weights = float32_csr(as_csr(weights))
+    _sum_overlaps(held_columns, term_weights, rows.astype(np.int32), terms.astype(np.int32), held_by, sums)
+    return sums
+
+
+@kernel
+def _sum_overlaps(held: Pattern, weights: Csr, rows: Array, terms: Array, held_by: Array, sums: Array) -> None:
+    """`held_by` is the latest row to hold each column."""
+    for pair in range(len(rows)):
+        row = rows[pair]
+        if pair == 0 or row != rows[pair - 1]:
+            for column in columns_of(held, row):
+                held_by[column] = row
+        total = np.float32(0)
+        for entry in entries_of(weights, terms[pair]):
+            is_held = held_by[weights.indices[entry]] == row
+            total += weights.data[entry] * is_held
+        sums[pair] = total
