@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, papers, ranker, versus
+from benchmarks import breadth, dashboard, papers, ranker, topics, versus
 from benchmarks.harness import Data, markdown
 
 SUITES = {
     "versus": versus.tables,
     "models": breadth.models,
+    "topics": topics.tables,
     "files": breadth.files,
     "scale": breadth.scale,
     "pages": dashboard.tables,
