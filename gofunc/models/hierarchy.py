@@ -5,6 +5,7 @@ inner loops run along the genes.
 """
 
 import numpy as np
+from numba import njit
 
 from gofunc.common.arrays import Array, Matrix, entry_rows, row_sizes, with_data
 from gofunc.common.compiled import Pattern, columns_of, kernel, pattern_of
@@ -56,9 +57,7 @@ def correct_likelihood(probabilities: Array, known: Matrix, closure: Matrix, par
     by_term = np.array(probabilities.T, np.float32, order="C")
     is_novel = np.ones_like(by_term)
     is_novel[known.indices, entry_rows(known)] = 0
-    totals = np.empty(len(probabilities), np.float32)
-    counts = np.empty(len(probabilities), np.float32)
-    _add_mean_of_ancestors(by_term, is_novel, pattern_of(closure), totals, counts)
+    _add_mean_of_ancestors(by_term, is_novel, pattern_of(closure))
     _raise_parents(by_term, pattern_of(parents))
     return by_term.T
 
@@ -92,10 +91,13 @@ def _raise_parents(by_term: Array, parents: Pattern) -> None:
                 parent_scores[gene] = max(parent_scores[gene], term_scores[gene])
 
 
-@kernel
-def _add_mean_of_ancestors(by_term: Array, is_novel: Array, closure: Pattern, totals: Array, counts: Array) -> None:
-    """`is_novel` holds ones and zeros. `totals` and `counts` are scratch space, by gene."""
+@njit(cache=True, nogil=True)
+def _add_mean_of_ancestors(by_term: Array, is_novel: Array, closure: Pattern) -> None:
+    """`is_novel` holds ones and zeros."""
     gene_count = by_term.shape[1]
+    # Allocated here, so that the compiler knows that they overlap no other array.
+    totals = np.empty(gene_count, np.float32)
+    counts = np.empty(gene_count, np.float32)
     for term in range(len(by_term) - 1, -1, -1):  # children first, so ancestors still hold their own probability
         totals[:] = 0
         counts[:] = 0

@@ -148,8 +148,9 @@ def _replace_worst(keys: Array, pairs: Array, key: np.uint64, pair: int) -> None
     place = 0
     while 2 * place + 1 < len(keys):
         child = 2 * place + 1
-        if child + 1 < len(keys) and keys[child + 1] < keys[child]:
-            child += 1
+        if child + 1 < len(keys):
+            # The lesser child, with no branch: either is as likely, so the processor could not predict one.
+            child += keys[child + 1] < keys[child]
         if keys[child] >= key:
             break
         keys[place] = keys[child]
