@@ -10,7 +10,7 @@ from benchmarks.harness import Data, Tables, spread_of
 from gofunc.data.dataset import Dataset
 from gofunc.evaluation.backtest import TOP, LaterRelease, tally, trial
 from gofunc.formats.taxa import TaxonRules
-from gofunc.models.ranker.views import SIGNALS
+from gofunc.models.ranker.signals import all_signals
 from gofunc.ranking.protocols import Settings, reproducibly
 from gofunc.workspace.inputs import Inputs, Loaded
 
@@ -92,7 +92,7 @@ def signals(data: Data) -> Tables:
     counts = {
         column: np.sum(
             [
-                [_count(one, protocol=protocol, options={"without": s})[0] for s in ("nothing", *SIGNALS)]
+                [_count(one, protocol=protocol, options={"without": s})[0] for s in ("nothing", *all_signals())]
                 for one in sets
             ],
             axis=0,
@@ -100,6 +100,7 @@ def signals(data: Data) -> Tables:
         for column, (sets, protocol) in columns.items()
     }
     rows = [{"Signal": "All together"} | {column: f"{found[0]:,}" for column, found in counts.items()}]
-    for number, words in enumerate(SIGNALS.values(), 1):
+    for number, signal in enumerate(all_signals().values(), 1):
+        words = signal.explanation
         rows.append({"Signal": words[0].upper() + words[1:]} | {c: f"{n[0] - n[number]:+}" for c, n in counts.items()})
     yield "What each signal adds to all the others, seed 0", rows

@@ -1,182 +1,276 @@
 """What a prediction rests on, in terms that a curator can follow up."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_of
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, incidence, row_of
+from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.models.ranker.species import LINKS, other_species
-from gofunc.models.ranker.views import SIGNALS, View, whole
+from gofunc.data.feature_sets import FeatureSet
+from gofunc.models.ranker import drivers_in_words
+from gofunc.models.ranker.plans import whole_view
+from gofunc.models.ranker.signals import Relatives, SharedItems
+from gofunc.models.ranker.sources import UNSEEN_HOLDERS
+from gofunc.models.ranker.views import View
+
+__all__ = ["Evidence", "Support", "drivers_in_words"]
 
 SHOWN = 8
+"""Witnesses of the gene's own species, and companions: few enough to take in at a glance."""
+SHOWN_OF_OTHER_SPECIES = 4
+"""For each, so that several species do not crowd out the gene's own."""
 LEAST_LIKENESS = 0.15
-_LIKENESS = {
-    "terms": "annotations",
-    "names": "name",
-    "cited": "with/from",
-    "papers": "papers",
-    "domains": "domains",
-    "blast": "BLAST hit",
-    "partners": "partner or cited",
-}
-_WITNESS_COLUMNS = ["gene", "symbol", "taxon", "link", "likeness", "term", "evidence", "references"]
+"""A gene that is less alike in every way has next to no vote, since votes go by the cube."""
+LEAST_COMPANION_SHARE = 0.1
+"""Of the other genes that have an item, the share that must have the term for the item to be worth showing."""
+LEAST_COMPANION_LIFT = 3
+"""That share must also be this many times the term's share of all genes, or common terms would go with everything."""
 
 
 @dataclass(frozen=True)
 class Support:
+    """The evidence for one pair."""
+
     witnesses: pd.DataFrame
     """Related genes, here and in other species, that have the term: why they are related, and on what evidence."""
     companions: pd.DataFrame
     """The gene's domains, terms and papers, with how many other genes that have each also have the term."""
     papers: list[str]
-    """The distinct papers behind the witnesses' experimental rows."""
+    """The distinct papers behind the closest related genes' experimental rows."""
 
 
-def drivers_in_words(added: Mapping[str, float]) -> str:
-    """
-    >>> drivers_in_words({"blast": 3.0, "papers": 1.0, "names": 0.01})
-    'BLAST hits (75%), shared papers (25%)'
-    """
-    support = {kind: value for kind, value in added.items() if value > 0 and kind != "common"}
-    total, ranked = sum(support.values()), sorted(support, key=lambda kind: -support[kind])
-    return ", ".join(
-        f"{SIGNALS[kind]} ({support[kind] / total:.0%})" for kind in ranked if support[kind] >= 0.05 * total
+class _Statement(NamedTuple):
+    """One row of a release, with its gene and term as positions."""
+
+    gene: int
+    term: int
+    negated: bool
+    evidence: str
+    reference: str
+
+
+class _Witness(NamedTuple):
+    """A row of `Support.witnesses`."""
+
+    gene: str
+    symbol: str
+    taxon: str
+    link: str
+    likeness: float
+    term: str
+    evidence: str
+    references: str
+
+
+class _Testimony(NamedTuple):
+    witnesses: list[_Witness]
+    papers: set[str]
+
+
+class _Companion(NamedTuple):
+    """A row of `Support.companions`."""
+
+    kind: str
+    id: str
+    name: str
+    with_term: int
+    of_genes: int
+
+
+@once_per_object
+def _rows_by_gene(release: Annotations) -> Matrix:
+    """Gene × its rows."""
+    return incidence(release.rows["gene"], np.arange(len(release)), (len(release.ids), len(release)))
+
+
+@once_per_object
+def _holders(tokens: FeatureSet) -> Array:
+    return column_sizes(tokens.matrix)
+
+
+def _rows_of(release: Annotations, genes: Iterable[int]) -> Array:
+    by_gene = _rows_by_gene(release)
+    return np.concatenate([np.zeros(0, np.int32), *(row_of(by_gene, gene) for gene in genes)])
+
+
+def _statements(release: Annotations, rows: Array) -> list[_Statement]:
+    columns = [release.rows[name].array[rows].tolist() for name in _Statement._fields]
+    return [_Statement(*values) for values in zip(*columns, strict=True)]
+
+
+def _listed(values: Iterable[str]) -> str:
+    """Distinct evidence codes or references, with experimental codes and papers first."""
+
+    def order(value: str) -> tuple[bool, bool, str]:
+        return value not in EXPERIMENTAL, not value.startswith("PMID"), value
+
+    return ", ".join(sorted(set(values) - {""}, key=order))
+
+
+def _codes(statements: Iterable[_Statement]) -> list[str]:
+    return [statement.evidence for statement in statements]
+
+
+def _references(statements: Iterable[_Statement]) -> list[str]:
+    return [reference for statement in statements for reference in statement.reference.split("|")]
+
+
+def _closest(relatives: Relatives) -> Array:
+    """Positions in `relatives.genes`, by their likeness in all ways together."""
+    by_way = list(relatives.likeness.values())
+    related = np.flatnonzero(np.max(by_way, axis=0, initial=0) >= LEAST_LIKENESS)
+    strength = np.sum(by_way, axis=0)[related]
+    return related[np.argsort(-strength, kind="stable")[:SHOWN]]
+
+
+def _witness(relatives: Relatives, position: int, statements: Sequence[_Statement]) -> _Witness:
+    release = relatives.release
+    gene = relatives.genes[position]
+    likeness = {way: values[position] for way, values in relatives.likeness.items()}
+    ways = sorted((way for way in likeness if likeness[way] >= LEAST_LIKENESS), key=lambda way: -likeness[way])
+    term_names = release.ontology.terms["name"].array
+    return _Witness(
+        gene=release.ids[gene],
+        symbol=release.symbols.iloc[gene],
+        taxon=release.taxon,
+        link=", ".join(ways),
+        likeness=max(likeness.values()),
+        term="; ".join(sorted({term_names[statement.term] for statement in statements})),
+        evidence=_listed(_codes(statements)),
+        references=_listed(_references(statements)),
     )
 
 
-class _Rows:
-    """A release's rows, gene by gene."""
+def _testimony(relatives: Relatives, term: int) -> _Testimony:
+    """What the closest relatives' rows say at or under a term."""
+    release = relatives.release
+    closest = _closest(relatives)
+    rows = _rows_of(release, relatives.genes[closest])
+    rows = rows[np.isin(release.rows["term"].to_numpy()[rows], row_of(release.ontology.below, term))]
+    statements = [statement for statement in _statements(release, rows) if not statement.negated]
+    witnesses = []
+    for position in closest:
+        own = [statement for statement in statements if statement.gene == relatives.genes[position]]
+        witnesses.append(_witness(relatives, position, own))
+    tested = [statement for statement in statements if statement.evidence in EXPERIMENTAL]
+    return _Testimony(witnesses, {reference for reference in _references(tested) if reference.startswith("PMID:")})
 
-    def __init__(self, release: Annotations) -> None:
-        self.release, genes = release, release.rows["gene"].to_numpy()
-        self._order = np.argsort(genes, kind="stable")
-        self._first = np.searchsorted(genes[self._order], np.arange(len(release.ids) + 1))
 
-    def of(self, genes: Array | list[int]) -> pd.DataFrame:
-        at = np.concatenate([self._order[:0], *(self._order[self._first[g] : self._first[g + 1]] for g in genes)])
-        return self.release.rows.take(at)
-
-
-def _joined(values: list[str]) -> str:
-    return ", ".join(
-        sorted(set(values) - {""}, key=lambda value: (value not in EXPERIMENTAL, value[:4] != "PMID", value))
-    )
+def _bare_id(item_id: str) -> str:
+    """A with/from cell gives a domain a prefix that feature files do not."""
+    return item_id.removeprefix("InterPro:")
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`seen` is what the model saw; `release` is the whole release, electronic rows too."""
+    """Gathers what each of the ranker's signals has to show for a pair. Keep one, as the first call does most work."""
 
     seen: Dataset
+    """What the model saw."""
     release: Annotations
+    """The whole release, electronic rows too."""
 
-    @cached_property
+    @property
+    @once_per_object
     def _view(self) -> View:
-        return whole(self.seen)
+        return whole_view(self.seen)
 
-    @cached_property
-    def _rows(self) -> list[_Rows]:
-        return [_Rows(release) for release in (self.release, self.seen.annotations, *self.seen.others)]
-
-    @cached_property
-    def _holders(self) -> dict[str, Array]:
-        return {kind: column_sizes(tokens) for kind, tokens in self._view.tokens.items()}
-
-    @cached_property
-    def _by_term(self) -> Matrix:
+    @property
+    @once_per_object
+    def _carriers_of_term(self) -> Matrix:
         return as_csr(self._view.unfolded.T)
 
     def known_terms(self, gene: int) -> pd.DataFrame:
-        """A gene's stated terms with their evidence, experimental ones first."""
-        go, rows = self.release.ontology, self._rows[0].of([gene])
-        grouped: dict[tuple[int, bool], tuple[list[str], list[str]]] = {}
-        for term, negated, code, reference in zip(
-            *(rows[n] for n in ("term", "negated", "evidence", "reference")), strict=True
+        """List a gene's stated terms, experimental ones first.
+
+        Parameters
+        ----------
+        gene
+            A position in `release`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            term, name (after "NOT" for a negated one), aspect, evidence and references.
+        """
+        by_claim: dict[tuple[int, bool], list[_Statement]] = {}
+        for statement in _statements(self.release, _rows_of(self.release, [gene])):
+            by_claim.setdefault((statement.term, statement.negated), []).append(statement)
+        ontology = self.release.ontology
+        names = ontology.terms["name"].array
+        table = []
+        for term, negated in sorted(
+            by_claim, key=lambda claim: (EXPERIMENTAL.isdisjoint(_codes(by_claim[claim])), claim)
         ):
-            codes, references = grouped.setdefault((term, negated), ([], []))
-            codes.append(code)
-            references += reference.split("|")
-        ranked = sorted(grouped, key=lambda key: (EXPERIMENTAL.isdisjoint(grouped[key][0]), key))
-        names = go.terms["name"].array
-        table = [(go.ids[t], "NOT " * no + names[t], go.aspect[t], *map(_joined, grouped[t, no])) for t, no in ranked]
+            statements = by_claim[term, negated]
+            name = f"NOT {names[term]}" if negated else names[term]
+            evidence = _listed(_codes(statements))
+            table.append((ontology.ids[term], name, ontology.aspect[term], evidence, _listed(_references(statements))))
         return pd.DataFrame(table, columns=["term", "name", "aspect", "evidence", "references"])
 
-    def _witnesses(
-        self, source: _Rows, likeness: dict[str, Array], genes: Array, term: int, papers: set[str]
-    ) -> list[tuple]:
-        release, go = source.release, source.release.ontology
-        strength = np.sum(list(likeness.values()), axis=0)
-        related = np.flatnonzero(np.max(list(likeness.values()), axis=0, initial=0) >= LEAST_LIKENESS)
-        chosen = related[np.argsort(-strength[related], kind="stable")[:SHOWN]]
-        rows = source.of(genes[chosen])
-        rows = rows[~rows["negated"] & np.isin(rows["term"], row_of(go.below, term))]
-        records, found = list(zip(*(rows[n] for n in ("gene", "term", "evidence", "reference")), strict=True)), []
-        for at in chosen:
-            own = [record for record in records if record[0] == genes[at]]
-            tested = [ref for _, _, code, cell in own if code in EXPERIMENTAL for ref in cell.split("|")]
-            papers.update(ref for ref in tested if ref.startswith("PMID:"))
-            links = sorted(
-                (kind for kind in likeness if likeness[kind][at] >= LEAST_LIKENESS), key=lambda k: -likeness[k][at]
-            )
-            names = "; ".join(sorted({go.terms["name"].array[record[1]] for record in own}))
-            codes, references = _joined([r[2] for r in own]), _joined([ref for r in own for ref in r[3].split("|")])
-            about = release.ids[genes[at]], release.symbols.iloc[genes[at]], release.taxon
-            found.append((*about, ", ".join(links), max(v[at] for v in likeness.values()), names, codes, references))
-        return found
+    def support(self, gene_id: str, term: int) -> Support:
+        """Gather the evidence for one pair, whichever model offered it.
 
-    def _elsewhere(self, gene: int, term: int, papers: set[str]) -> list[tuple]:
-        if (species := other_species(self.seen)) is None or not species.links:
-            return []
-        own, found, start = {LINKS[kind]: links[[gene]].toarray()[0] for kind, links in species.links.items()}, [], 0
-        for source in self._rows[2:]:
-            span = slice(start, start := start + len(source.release.ids))
-            genes = np.flatnonzero(np.sum([values[span] for values in own.values()], axis=0))
-            genes = genes[source.release.unfolded[genes][:, [term]].toarray()[:, 0]]
-            found += self._witnesses(source, {k: v[span][genes] for k, v in own.items()}, genes, term, papers)[
-                : SHOWN // 2
-            ]
-        return found
+        Parameters
+        ----------
+        gene_id
+            A gene of `seen`.
+        term
+            A position in the ontology.
+
+        Returns
+        -------
+        Support
+            With the closest witnesses and the most telling companions first.
+        """
+        view = self._view
+        gene = self.seen.ids.get_loc(gene_id)
+        carriers = np.setdiff1d(row_of(self._carriers_of_term, term), [gene])
+        witnesses, papers = _testimony(self._own_relatives(gene, carriers), term)
+        for signal in view.signals:
+            for relatives in signal.relatives_elsewhere(view, gene, term):
+                elsewhere = _testimony(relatives, term)
+                witnesses += elsewhere.witnesses[:SHOWN_OF_OTHER_SPECIES]
+                papers |= elsewhere.papers
+        table = pd.DataFrame(witnesses, columns=list(_Witness._fields))
+        table = table.sort_values("likeness", ascending=False, kind="stable")
+        return Support(table, self._companions(gene, term, carriers), sorted(papers))
+
+    def _own_relatives(self, gene: int, carriers: Array) -> Relatives:
+        likeness = {}
+        for signal in self._view.signals:
+            values = signal.likeness(self._view, gene, carriers)
+            if values is not None:
+                likeness[signal.related_by or signal.explanation] = values
+        return Relatives(self.seen.annotations, carriers, likeness)
 
     def _companions(self, gene: int, term: int, carriers: Array) -> pd.DataFrame:
-        view, go = self._view, self.seen.ontology
-        found: list[tuple[str, str, str, int, int]] = []
-        sets = [self.seen.features[name].columns for name in ("interpro", "structure") if name in self.seen.features]
-        for kind, label, ids in (
-            ("domains", "Domain", sets[0].append(sets[1:]) if sets else None),
-            ("cited", "With/from", view.source.cited.columns),
-            ("papers", "Paper", view.source.papers.columns),
-            ("terms", "Own term", go.ids),
-        ):
-            if ids is None:
-                continue
-            own = row_of(view.tokens[kind], gene)
-            if kind == "terms":  # as stated, and outside the predicted term's own ancestry
-                own = np.setdiff1d(np.intersect1d(own, self._rows[1].of([gene])["term"]), row_of(go.closure, term))
-            both, others = column_sizes(view.tokens[kind][carriers])[own], self._holders[kind][own] - 1
-            for token, k, n in zip(own, both, others, strict=True):
-                if ids[token].removeprefix("InterPro:") in {row[1] for row in found}:
-                    continue  # a domain that an IEA row cites as well
-                if k and k >= max(0.1, 3 * len(carriers) / len(self.seen.ids)) * n:
-                    name = go.terms["name"].array[token] if kind == "terms" else ""
-                    name = name or self.seen.feature_names.get(ids[token].removeprefix("InterPro:"), "")
-                    found.append((label, ids[token], name, k, n))
-        found.sort(key=lambda row: -row[3] / (row[4] + 1.5))
-        return pd.DataFrame(found[:SHOWN], columns=["kind", "id", "name", "with_term", "of_genes"])
+        offered = [signal.shared_items(self._view, gene, term) for signal in self._view.signals]
+        by_id: dict[str, _Companion] = {}
+        for shared in sorted(filter(None, offered), key=lambda shared: shared.precedence):
+            for companion in self._telling(shared, carriers):
+                if _bare_id(companion.id) not in by_id:  # an IEA row may cite a domain that is listed already
+                    by_id.setdefault(companion.id, companion)
+        ranked = sorted(by_id.values(), key=lambda one: -one.with_term / (one.of_genes + UNSEEN_HOLDERS))
+        return pd.DataFrame(ranked[:SHOWN], columns=list(_Companion._fields))
 
-    def support(self, gene_id: str, term: int) -> Support:
-        view, gene, papers = self._view, self.seen.ids.get_loc(gene_id), set[str]()
-        carriers = np.setdiff1d(row_of(self._by_term, term), [gene])
-        likeness = {_LIKENESS[k]: v[carriers] @ v[[gene]].toarray()[0] for k, v in view.vectors.items()}
-        likeness |= {_LIKENESS[k]: links[[gene]].toarray()[0][carriers] for k, links in view.links.items()}
-        witnesses = self._witnesses(self._rows[1], likeness, carriers, term, papers) + self._elsewhere(
-            gene, term, papers
-        )
-        table = pd.DataFrame(witnesses, columns=_WITNESS_COLUMNS).sort_values(
-            "likeness", ascending=False, kind="stable"
-        )
-        return Support(table, self._companions(gene, term, carriers), sorted(papers))
+    def _telling(self, shared: SharedItems, carriers: Array) -> list[_Companion]:
+        """The items whose other holders have the term often enough."""
+        with_term = column_sizes(shared.tokens.matrix[carriers])[shared.items]
+        other_holders = _holders(shared.tokens)[shared.items] - 1
+        least_share = max(LEAST_COMPANION_SHARE, LEAST_COMPANION_LIFT * len(carriers) / len(self.seen.ids))
+        companions = []
+        for position in np.flatnonzero((with_term > 0) & (with_term >= least_share * other_holders)):
+            item = shared.items[position]
+            item_id = shared.tokens.columns[item]
+            if shared.names is None:
+                name = self.seen.feature_names.get(_bare_id(item_id), "")
+            else:
+                name = shared.names.array[item]
+            companions.append(_Companion(shared.label, item_id, name, with_term[position], other_holders[position]))
+        return companions

@@ -1,70 +1,129 @@
-"""Training episodes: parts of the release are hidden, for the ranker to restore."""
+"""Training episodes: parts of the release are hidden, for the ranker to restore.
 
-from dataclasses import dataclass
+An episode's weight is its say in the average of the learnt weights. The more it resembles what the next release will
+really add, the greater that is.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, uniform
-from gofunc.common.caching import once_per_job
-from gofunc.data.dataset import Dataset, Fold
-from gofunc.models.ranker.views import Tokens, View, whole
+from gofunc.models.ranker.views import View
 
 MOST_GENES = 4000
 """Genes that one episode scores. A few dozen weights need no more."""
 FEWEST_DATES = 10
+"""With fewer distinct dates, they tell when files were made rather than when genes were curated."""
+RECENT_SPANS = (0.5, 1, 1.5)
+"""The shares of the latest curation to hide, as multiples of p. There are several so that no one cut-off decides."""
+LEAST_SHARE_SHOWN = 0.05
+"""The oldest share of the curation is never hidden, so that some is left to learn from at any p."""
+
+PLAIN_WEIGHT = 1.0
+"""For hiding at random, which is the least like real curation."""
+RECENT_WEIGHT = 1.5
+"""For each of the RECENT_SPANS, which overlap."""
+CURATION_WEIGHT = 3.0
+"""For going from IEA rows to curated ones, which is a curator's usual task."""
+EARLIER_RELEASE_WEIGHT = 4.0
+"""For a real step between releases, which is the very thing to predict."""
+
+
+class _Draw(IntEnum):
+    """Keeps the random numbers of one seed independent between their uses."""
+
+    WHOLE_GENES = 0
+    INFERENCES = 1
+    CURATION = 2
+    SAMPLE = 3
+    TIED_DATES = 4
 
 
 @dataclass(frozen=True)
 class Episode:
+    """A view whose genes lack some of their annotations, and the weight of what is learnt by restoring them."""
+
     view: View
     weight: float
 
 
-def _recency(gene: Array, term: Array, date: Array, aspect: Array, seed: int) -> Array:
+WayOfHiding: TypeAlias = Callable[[View, float, int], list[Episode]]
+"""From the view with nothing hidden, p and the seed, to episodes."""
+
+
+def _sample(genes: Array, seed: int) -> Array:
+    return np.sort(genes[np.argsort(uniform(seed, _Draw.SAMPLE, genes))[:MOST_GENES]])
+
+
+def _gene_of_row(view: View) -> Array:
+    return view.release.rows["gene"].to_numpy()
+
+
+def _hide(whole: View, hidden_rows: Array, weight: float, seed: int) -> Episode:
+    genes = _sample(np.unique(_gene_of_row(whole)[hidden_rows]), seed)
+    return Episode(replace(whole, shown=whole.shown & ~hidden_rows, genes=genes), weight)
+
+
+def whole_genes(whole: View, p: float, seed: int) -> list[Episode]:
+    """Hide every row of a share p of the genes, half of them at a time."""
+    draws = uniform(seed, _Draw.WHOLE_GENES, _gene_of_row(whole))
+    halves = [(draws + turn * p / 2) % 1 < p / 2 for turn in range(2)]
+    return [_hide(whole, hidden_rows, PLAIN_WEIGHT, seed) for hidden_rows in halves]
+
+
+def inferences(whole: View, p: float, seed: int) -> list[Episode]:
+    """Hide a share p of the inferences, each from all the genes that share it, so that no twin gives it away."""
+    rows = whole.release.rows
+    cited = rows["with_from"].cat.remove_unused_categories().cat.codes
+    reference = rows["reference"].cat.remove_unused_categories().cat.codes
+    gene_if_nothing_cited = np.where(rows["with_from"] == "", _gene_of_row(whole), 0)
+    draws = uniform(seed, _Draw.INFERENCES, rows["term"].to_numpy(), cited, reference, gene_if_nothing_cited)
+    return [_hide(whole, draws < p, PLAIN_WEIGHT, seed)]
+
+
+def curation(whole: View, p: float, seed: int) -> list[Episode]:
+    """Hide all curated rows of a share 2p of the genes, and leave their IEA rows."""
+    is_curated = whole.release.counts_as("curated")
+    if is_curated.all() or not is_curated.any():
+        return []
+    is_drawn = uniform(seed, _Draw.CURATION, _gene_of_row(whole)) < 2 * p
+    return [_hide(whole, is_curated & is_drawn, CURATION_WEIGHT, seed)]
+
+
+def recent_curation(whole: View, p: float, seed: int) -> list[Episode]:
+    """Hide the latest of each aspect's curated pairs, once for each of the RECENT_SPANS."""
+    rows = whole.release.rows
+    dates = rows["date"].to_numpy()
+    is_dated = whole.release.counts_as("curated") & (dates > 0)
+    if len(np.unique(dates[is_dated])) < FEWEST_DATES:
+        return []
+    recency = np.zeros(len(rows))
+    recency[is_dated] = _recency(rows.loc[is_dated, ["gene", "term", "date"]], whole.dataset.ontology.aspect, seed)
+    cut_offs = [max(1 - span * p, LEAST_SHARE_SHOWN) for span in RECENT_SPANS]
+    return [_hide(whole, recency > cut_off, RECENT_WEIGHT, seed) for cut_off in cut_offs]
+
+
+def _recency(rows: pd.DataFrame, aspect_of_term: Array, seed: int) -> Array:
     """For each row, the share of its aspect's pairs that were first stated no later than its own pair."""
-    first = pd.Series(date).groupby([gene, term], sort=False)
-    pair, pairs = first.ngroup().to_numpy(), first.min()
-    genes, terms = (pairs.index.get_level_values(level) for level in (0, 1))
-    moment = pairs + uniform(seed, 4, genes)  # a pipeline may date thousands of rows alike
-    return moment.groupby(aspect[terms]).rank(pct=True).to_numpy()[pair]
+    dates_by_pair = rows.groupby(["gene", "term"], sort=False)["date"]
+    pair_of_row = dates_by_pair.ngroup().to_numpy()
+    first_dates = dates_by_pair.min()
+    genes = first_dates.index.get_level_values("gene")
+    terms = first_dates.index.get_level_values("term")
+    moments = first_dates + uniform(seed, _Draw.TIED_DATES, genes)  # a pipeline may date thousands of rows alike
+    return moments.groupby(aspect_of_term[terms]).rank(pct=True).to_numpy()[pair_of_row]
 
 
-def _hidden(dataset: Dataset, p: float, seed: int) -> list[tuple[Array, float]]:
-    """Masks of rows to hide, each with the weight of what is learnt from it."""
-    rows, curated = dataset.annotations.rows, dataset.annotations.counts_as("curated")
-    gene, term, date = (rows[name].to_numpy() for name in ("gene", "term", "date"))
-    if isinstance(dataset, Fold):  # the genes to score have no rows, so neither may those that we learn from
-        return [((uniform(seed, 0, gene) + turn * p / 2) % 1 < p / 2, 1) for turn in range(2)]
-    cited, reference = (rows[name].cat.remove_unused_categories().cat.codes for name in ("with_from", "reference"))
-    # One inference hidden from all the genes that share it, so that its twins cannot give it away.
-    masks = [(uniform(seed, 1, term, cited, reference, np.where(rows["with_from"] == "", gene, 0)) < p, 1.0)]
-    if curated.any() and not curated.all():  # what curation adds to electronic annotation
-        masks.append((curated & (uniform(seed, 2, gene) < 2 * p), 3))
-    if len(np.unique(date[dated := curated & (date > 0)])) >= FEWEST_DATES:  # the latest curation
-        recency = np.zeros(len(rows))
-        recency[dated] = _recency(gene[dated], term[dated], date[dated], dataset.ontology.aspect, seed)
-        masks += [(recency > max(1 - k * p, 0.05), 1.5) for k in (0.5, 1, 1.5)]
-    return masks
-
-
-@once_per_job(latest=2)
-def episodes(dataset: Dataset, p: float, seed: int) -> list[Episode]:
-    """Shared by the aspects of one run."""
-
-    def sample(genes: Array) -> Array:
-        return np.sort(genes[np.argsort(uniform(seed, 3, genes))[:MOST_GENES]])
-
-    def build() -> list[Episode]:
-        everything, found = whole(dataset), []
-        for hidden, weight in _hidden(dataset, p, seed):
-            genes = np.unique(dataset.annotations.rows["gene"].to_numpy()[hidden])
-            found.append(Episode(View(dataset, everything.source, everything.shown & ~hidden, sample(genes)), weight))
-        if (previous := dataset.previous) is not None:
-            genes = np.intersect1d(previous.rows["gene"], dataset.annotations.rows["gene"])
-            found.append(
-                Episode(View(dataset, Tokens(previous), ~previous.rows["negated"].to_numpy(), sample(genes)), 4)
-            )
-        return [episode for episode in found if len(episode.view.genes)]
-
-    return build()
+def since_earlier_release(whole: View, p: float, seed: int) -> list[Episode]:
+    """Show the earlier release, if the dataset has one, in place of the present one."""
+    previous = whole.dataset.previous
+    if previous is None:
+        return []
+    genes = _sample(np.intersect1d(previous.rows["gene"], _gene_of_row(whole)), seed)
+    view = replace(whole, release=previous, shown=~previous.rows["negated"].to_numpy(), genes=genes)
+    return [Episode(view, EARLIER_RELEASE_WEIGHT)]

@@ -1,153 +1,123 @@
-"""Ways in which genes resemble each other, as seen from all of a release or from part of it."""
+"""What the signals may look at: a dataset with all of a release showing, or only part of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, incidence, ratio, row_sizes, with_data
-from gofunc.common.caching import once_per_job, once_per_object
+from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
-from gofunc.data.dataset import Dataset, Fold
-from gofunc.data.feature_sets import FeatureSet, items_of
+from gofunc.data.dataset import Dataset
+from gofunc.data.feature_sets import FeatureSet
 from gofunc.models.ranker.kernels import nearest
 
-SIGNALS = {
-    "terms": "genes with similar annotations",
-    "own": "the gene's own terms",
-    "names": "genes with similar names",
-    "cited": "shared with/from entries",
-    "papers": "shared papers",
-    "partners": "partners and other cited genes",
-    "domains": "protein domains",
-    "blast": "BLAST hits",
-    "species": "other species",
-    "common": "how common the term is",
-}
+if TYPE_CHECKING:
+    from gofunc.models.ranker.signals.base import Signal
+
 NEIGHBOURS = 30
-# A token that more genes share than this says little, and comparing all its holders would be quadratic.
-COMMONEST = {"terms": 1500}
-COMMONEST_OTHERWISE = 400
-HALF_BITS = 150
-"""The bit score at which a hit counts half."""
+"""How many similar genes vote for each gene. Votes fall off steeply with likeness, so the rest would add little."""
 
 
-def unit_rows(tokens: Matrix, commonest: int | None = None) -> Matrix:
-    """Rows weighted by inverse frequency and scaled to length 1, then without the commonest tokens."""
+def unit_rows(tokens: Matrix, most_holders: int | None = None) -> Matrix:
+    """Weigh each token by its inverse frequency, and scale each row to length 1.
+
+    Parameters
+    ----------
+    tokens
+        Gene × token. Only the places of its entries matter.
+    most_holders
+        If given, tokens that more genes have are dropped after the scaling.
+
+    Returns
+    -------
+    Matrix
+        Of float32. The dot product of two rows is their cosine.
+    """
     tokens = as_csr(tokens).astype(bool)
     holders = column_sizes(tokens)
-    idf = np.log((np.count_nonzero(row_sizes(tokens)) + 1) / np.maximum(holders, 1))[tokens.indices]
-    lengths = np.sqrt(np.bincount(entry_rows(tokens), idf**2, tokens.shape[0]))
-    weights = ratio(idf, np.repeat(lengths, row_sizes(tokens))).astype(np.float32)
-    return with_data(tokens, weights if commonest is None else weights * (holders <= commonest)[tokens.indices])
-
-
-@dataclass(frozen=True, eq=False)
-class Tokens:
-    """What each row of a release cites, and the words in each gene's name. Hiding rows changes none of it."""
-
-    release: Annotations
-
-    @property
-    @once_per_object
-    def cited(self) -> FeatureSet:
-        return items_of(self.release.rows["with_from"].cat.remove_unused_categories(), r"[^|,\s]+")
-
-    @property
-    @once_per_object
-    def papers(self) -> FeatureSet:
-        return items_of(self.release.rows["reference"].cat.remove_unused_categories(), r"PMID:\d+")
-
-    @property
-    @once_per_object
-    def names(self) -> FeatureSet:
-        """Words of the name, the symbol, and the symbol's leading letters, which often name a family."""
-        symbol = self.release.genes["symbol"].str.lower()
-        stem = ("stem:" + symbol.str.extract(r"^([a-z]{2,})", expand=False)).fillna("")
-        text = self.release.genes["name"].str.lower() + " " + stem + (" symbol:" + symbol).where(symbol != "", "")
-        return items_of(text, r"symbol:.*|[\w:]+")
-
-    @property
-    @once_per_object
-    def cited_genes(self) -> Matrix:
-        """Cited entry × the gene of this release that it is, if any."""
-        gene = self.release.ids.get_indexer(self.cited.columns.str.replace(r"^[^:]*:", "", regex=True))
-        return incidence(np.flatnonzero(gene >= 0), gene[gene >= 0], (len(gene), len(self.release.ids)))
+    genes_with_tokens = np.count_nonzero(row_sizes(tokens))
+    rarity = np.log((genes_with_tokens + 1) / np.maximum(holders, 1))[tokens.indices]
+    lengths = np.sqrt(np.bincount(entry_rows(tokens), rarity**2, tokens.shape[0]))
+    weights = ratio(rarity, np.repeat(lengths, row_sizes(tokens))).astype(np.float32)
+    if most_holders is not None:
+        weights[(holders > most_holders)[tokens.indices]] = 0
+    return with_data(tokens, weights)
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A dataset with only some rows of a release showing, and the neighbours of some of its genes."""
+    """A dataset with only some rows of a release showing. A gene is a position in `dataset.ids`.
+
+    A signal must learn of annotations only through its view. In training, the rows that are not shown are the answers.
+    """
 
     dataset: Dataset
-    source: Tokens
+    signals: Sequence["Signal"]
+    release: Annotations
+    """The dataset's release, or its earlier one."""
     shown: Array
-    """A mask of the release's positive rows."""
+    """A mask of the release's rows. No NOT row is shown."""
     genes: Array
+    """The genes to find terms for."""
 
     @property
     @once_per_object
     def unfolded(self) -> Matrix:
-        return self.source.release.unfold(self.shown)
+        """Gene × term of the ontology, over the rows that are shown, with all ancestors."""
+        return self.release.unfold(self.shown)
 
     @property
     @once_per_object
     def curated(self) -> Matrix:
-        return self.source.release.unfold(self.shown & self.source.release.counts_as("curated"))
+        """As `unfolded`, over the curated rows alone."""
+        return self.release.unfold(self.shown & self.release.counts_as("curated"))
 
     @property
     @once_per_object
-    def tokens(self) -> Mapping[str, Matrix]:
-        """Gene × token, for each kind of token. Held-out genes have nothing but their features."""
-        release, found = self.source.release, {}
-        if not isinstance(self.dataset, Fold):
-            rows = np.flatnonzero(self.shown)
-            owner = incidence(release.rows["gene"].to_numpy()[rows], rows, (len(release.ids), len(release)))
-            found = {"terms": self.unfolded, "names": self.source.names.matrix}
-            found |= {
-                "cited": as_csr(owner @ self.source.cited.matrix),
-                "papers": as_csr(owner @ self.source.papers.matrix),
-            }
-        if sets := [self.dataset.features[name] for name in ("interpro", "structure") if name in self.dataset.features]:
-            found["domains"] = as_csr(sparse.hstack([one.matrix for one in sets], format="csr")).astype(bool)
-        return found
+    def terms(self) -> FeatureSet:
+        """`unfolded`, with the ids of its terms."""
+        return FeatureSet(self.unfolded, self.dataset.ontology.ids)
+
+    def by_gene(self, by_row: FeatureSet) -> FeatureSet:
+        """Turn the release's row × item into gene × item, over the rows that are shown."""
+        return FeatureSet(as_csr(self._shown_rows @ by_row.matrix), by_row.columns)
 
     @property
     @once_per_object
-    def vectors(self) -> Mapping[str, Matrix]:
-        return {name: unit_rows(m, COMMONEST.get(name, COMMONEST_OTHERWISE)) for name, m in self.tokens.items()}
+    def _shown_rows(self) -> Matrix:
+        rows = np.flatnonzero(self.shown)
+        genes = self.release.rows["gene"].to_numpy()[rows]
+        return incidence(genes, rows, (len(self.release.ids), len(self.release)))
 
     @property
     @once_per_object
-    def links(self) -> Mapping[str, Matrix]:
-        """Gene × gene strengths that are stated rather than searched for."""
-        hits = self.dataset.hits_in(self.dataset.annotations)
-        found = {"blast": with_data(hits, hits.data / (hits.data + HALF_BITS))} if hits.nnz else {}
-        if "cited" in self.tokens:
-            named = as_csr(self.tokens["cited"] @ self.source.cited_genes)
-            pairs = as_csr(named + named.T)
-            pairs = with_data(pairs, pairs.indices != entry_rows(pairs))
-            damping = np.maximum(row_sizes(pairs), 1).astype(np.float32) ** -0.25  # a hub says little of each partner
-            found["partners"] = with_data(pairs, damping[pairs.indices] * damping[entry_rows(pairs)])
-        return found
+    def tokens(self) -> Mapping["Signal", FeatureSet]:
+        """Gene × token, for each signal that has tokens here."""
+        found = {signal: signal.tokens(self) for signal in self.signals}
+        return {signal: tokens for signal, tokens in found.items() if tokens is not None}
 
     @property
     @once_per_object
-    def neighbours(self) -> Mapping[str, Matrix]:
-        """Our genes × annotated genes, by each kind of likeness and by all kinds together."""
-        vectors = dict(self.vectors)
-        if len(vectors) > 1:
-            shares = {name: (1.5 if name == "terms" else 1) / (len(vectors) + 0.5) for name in vectors}
-            vectors["overall"] = sparse.hstack([v * np.float32(shares[n] ** 0.5) for n, v in vectors.items()], "csr")
-        annotated = (row_sizes(self.unfolded) > 0)[:, None]
-        found = {n: nearest(v, as_csr(v * annotated), self.genes, NEIGHBOURS, same=True) for n, v in vectors.items()}
-        return found | {name: matrix[self.genes] for name, matrix in self.links.items()}
+    def links(self) -> Mapping["Signal", Matrix]:
+        """Gene × gene strengths, for each signal that states links here."""
+        found = {signal: signal.links(self) for signal in self.signals}
+        return {signal: links for signal, links in found.items() if links is not None}
 
+    @property
+    @once_per_object
+    def vectors(self) -> Mapping["Signal", Matrix]:
+        """The `tokens` as rows whose dot products say how alike two genes are."""
+        return {signal: unit_rows(tokens.matrix, signal.most_holders) for signal, tokens in self.tokens.items()}
 
-@once_per_job()
-def whole(dataset: Dataset) -> View:
-    """The view with nothing hidden, of every gene that may be scored."""
-    release = dataset.annotations
-    genes = dataset.targets
-    return View(dataset, Tokens(release), ~release.rows["negated"].to_numpy(), genes)
+    @property
+    @once_per_object
+    def neighbours(self) -> Mapping["Signal", Matrix]:
+        """The `nearest_annotated` genes by each of the `vectors`."""
+        return {signal: self.nearest_annotated(vectors) for signal, vectors in self.vectors.items()}
+
+    def nearest_annotated(self, vectors: Matrix) -> Matrix:
+        """`genes` × gene: how alike each is to its NEIGHBOURS nearest among the other genes that have a term."""
+        is_annotated = row_sizes(self.unfolded) > 0
+        return nearest(vectors, as_csr(vectors * is_annotated[:, None]), self.genes, NEIGHBOURS, same=True)

@@ -1,0 +1,20 @@
+"""Genes whose rows cite the same things in their with/from cells: a keyword, a family, a model organism's gene."""
+
+from gofunc.data.feature_sets import FeatureSet
+from gofunc.models.ranker.citations import entries_of_genes
+from gofunc.models.ranker.signals.base import Signal
+from gofunc.models.ranker.views import View
+
+
+class SharedWithFrom(Signal):
+    name = "cited"
+    explanation = "shared with/from entries"
+    related_by = "with/from"
+    item_label = "With/from"
+    item_precedence = 1
+
+    def tokens(self, view: View) -> FeatureSet:
+        return entries_of_genes(view)
+
+
+CITED = SharedWithFrom()

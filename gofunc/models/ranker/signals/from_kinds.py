@@ -1,0 +1,82 @@
+"""The signal that a kind of feature is by itself. It takes its name and its words from the kind."""
+
+import numpy as np
+from scipy import sparse
+
+from gofunc.common.arrays import Matrix, as_csr, chunks, incidence, ratio, row_sizes, with_data
+from gofunc.common.caching import once_per_job
+from gofunc.data.dataset import Dataset
+from gofunc.data.feature_kinds import FeatureKind, Measurements, ProteinLinks
+from gofunc.data.feature_sets import FeatureSet
+from gofunc.models.ranker.signals.base import Signal
+from gofunc.models.ranker.views import NEIGHBOURS, View
+
+GENES_AT_A_TIME = 256
+"""Bounds the dense block of cosines."""
+
+
+class _KindSignal(Signal):
+    works_from_features_alone = True
+
+    def __init__(self, kind: FeatureKind) -> None:
+        self.name = kind.name
+        self.explanation = kind.explanation
+        self.rests_on_sequence = kind.rests_on_sequence
+        self.related_by = kind.title
+        self.item_label = kind.title
+
+
+class _SharedCategories(_KindSignal):
+    def tokens(self, view: View) -> FeatureSet | None:
+        categories = view.dataset.features.get(self.name)
+        if categories is None:
+            return None
+        return FeatureSet(as_csr(categories.matrix.astype(bool)), categories.columns)
+
+
+class _LinkedProteins(_KindSignal):
+    def __init__(self, kind: ProteinLinks) -> None:
+        super().__init__(kind)
+        self.kind = kind
+
+    def links(self, view: View) -> Matrix | None:
+        if self.name not in view.dataset.features:
+            return None
+        scores = view.dataset.links_to(view.dataset.annotations, self.kind)
+        return with_data(scores, self.kind.strength(scores.data))
+
+
+class _SimilarMeasurements(_KindSignal):
+    def links(self, view: View) -> Matrix | None:
+        return _nearest_by_cosine(view.dataset, self.name) if self.name in view.dataset.features else None
+
+
+@once_per_job()
+def _nearest_by_cosine(dataset: Dataset, kind_name: str) -> Matrix:
+    """Gene × gene: the cosine of each gene's measurements with those of its nearest annotated genes, where positive."""
+    values = dataset.features[kind_name].standardised()
+    directions = ratio(values, np.linalg.norm(values, axis=1, keepdims=True)).astype(np.float32)
+    annotated = np.flatnonzero(row_sizes(dataset.annotations.unfolded))
+    if not len(annotated):
+        return sparse.csr_array((len(values), len(values)), dtype=np.float32)
+    of_annotated = directions[annotated].T
+    count = min(NEIGHBOURS, len(annotated))
+    neighbours = np.zeros((len(values), count), np.int32)
+    likeness = np.zeros((len(values), count), np.float32)
+    for genes in chunks(len(values), GENES_AT_A_TIME):
+        cosines = np.clip(directions[genes] @ of_annotated, 0, 1)
+        cosines[genes[:, None] == annotated] = 0
+        best = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
+        neighbours[genes] = annotated[best]
+        likeness[genes] = np.take_along_axis(cosines, best, axis=1)
+    rows = np.repeat(np.arange(len(values)), count)
+    return as_csr(incidence(rows, neighbours.ravel(), (len(values), len(values)), likeness.ravel()))
+
+
+def signal_of(kind: FeatureKind) -> Signal:
+    """Linked proteins vote; so do genes with similar measurements; and shared categories give votes and rules."""
+    if isinstance(kind, ProteinLinks):
+        return _LinkedProteins(kind)
+    if isinstance(kind, Measurements):
+        return _SimilarMeasurements(kind)
+    return _SharedCategories(kind)
