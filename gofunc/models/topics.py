@@ -1,6 +1,7 @@
 """Topic models, with genes as documents and their terms and features as words.
 
-`python -m benchmarks topics` compares them with scikit-learn's.
+scikit-learn's take several times as long, and about as many of their predictions are confirmed. The benchmark suite
+`topics` compares them.
 """
 
 from abc import abstractmethod
