@@ -8,7 +8,7 @@ import numpy as np
 from gofunc.common.arrays import Array, Matrix, incidence, lookup, with_data
 from gofunc.common.work import Progress, map_in_threads, portion
 from gofunc.data.problem import Problem
-from gofunc.models.base import Model, Scorer, setting
+from gofunc.models.base import Cost, Model, Scorer, setting
 from gofunc.models.hierarchy import raise_ancestors
 from gofunc.models.ranker.candidates import find_candidates
 from gofunc.models.ranker.hiding import Episode
@@ -114,7 +114,7 @@ class Ranker(Model):
     title: ClassVar[str] = "Ranker"
     advice: ClassVar[str] = "The default, and the most often confirmed. It uses all that is loaded, and says why."
     default_p: ClassVar[float | None] = 0.3
-    cost: ClassVar[tuple[float, float]] = (7, 0.1)
+    cost: ClassVar[Cost] = Cost(7, 0.1)
 
     min_genes: int = setting(1, "Fewest genes that a term needs", low=1, high=1000)
     without: str = setting("nothing", "A signal to give no weight", choices=("nothing", *all_signals()))
