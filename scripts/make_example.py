@@ -37,12 +37,17 @@ def write_gaf(name: str, kept: Iterable[list[str]]) -> None:
     write(f"{name}.gaf", ["!gaf-version: 2.0", CREDIT.format(name), *("\t".join([*row[:15], "", ""]) for row in kept)])
 
 
+def without_comments(line: str) -> str:
+    """A line of OBO, less a definition's sources or the name after an id."""
+    if line.startswith("def:"):
+        return re.sub(r'(?<=") \[.*\]$', " []", line)
+    return line.split(" ! ")[0]
+
+
 def main(data: Path) -> None:
-    obo = (line for line in lines(data / "ontology/go-2014-10.obo.gz") if re.match(OBO_TAGS, line))
-    write(
-        "go-2014-10.obo",
-        (re.sub(r'(?<=") \[.*\]$', " []", line) if line[:4] == "def:" else line.split(" ! ")[0] for line in obo),
-    )
+    for name in ("go-2014-10", "go-2019-01"):
+        used = (line for line in lines(data / f"ontology/{name}.obo.gz") if re.match(OBO_TAGS, line))
+        write(f"{name}.obo", map(without_comments, used))
 
     fasta = lines(data / "features/zebrafish-swissprot-2014.fasta.gz")
     proteins = {line[1:].split()[0] for line in fasta if line.startswith(">")}
