@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from gofunc.ui import launch, shell
+from gofunc.ui import launch, project_bar, shell
 
 PAGES = {
     "Data": ":material/database:",
@@ -16,13 +16,19 @@ PAGES = {
 }
 
 
-def main() -> None:
+def main(first_page: str = "Data") -> None:
     st.set_page_config(page_title="gofunc", page_icon="🧬", layout="wide")
     folder = Path(__file__).parent / "pages"
-    pages = {name: st.Page(folder / f"{name.lower()}.py", title=name, icon=icon) for name, icon in PAGES.items()}
+    pages = {
+        name: st.Page(folder / f"{name.lower()}.py", title=name, icon=icon, default=name == first_page)
+        for name, icon in PAGES.items()
+    }
     page = st.navigation(list(pages.values()), position="top")
     launch.require_login()
-    shell.show(page, pages)
+    shell.prepare(pages)
+    with shell.errors_shown():
+        project_bar.show()
+        shell.show(page)
 
 
 app = st.App(main)

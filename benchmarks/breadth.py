@@ -9,7 +9,7 @@ import numpy as np
 
 import gofunc
 from benchmarks.browser import GOFUNC
-from benchmarks.harness import Data, Rows, Tables, apart, in_workspace, measure, seconds, timed
+from benchmarks.harness import Data, Rows, Tables, apart, in_project, measure, seconds, timed
 from benchmarks.versus import read_and_unfold
 from gofunc import example
 from gofunc.common.arrays import as_csr, distinct_rows
@@ -27,8 +27,10 @@ from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.perturbation import Classifier, Design, outdated
 from gofunc.models.registry import MODELS, make_model
-from gofunc.workspace import jobs, library
-from gofunc.workspace.inputs import Loaded
+from gofunc.workspace import running
+from gofunc.workspace.jobs import BacktestJob
+from gofunc.workspace.loaded import LoadedInputs
+from gofunc.workspace.project import Project
 
 SLOW = ("svm", "forest")
 SAMPLE = 128
@@ -54,20 +56,25 @@ def on_sampled_terms(name: str, obo: str, gaf: str) -> float:
 
 
 def models_on(data: Data, name: str) -> Rows:
-    inputs, rows = in_workspace(data.inputs(name, extras=True)), []
+    project = in_project(data.inputs(name, extras=True))
+    inputs = project.inputs()
+    rows = []
     for model in MODELS:
         settings, row = gofunc.Settings(model=model), {"Model": f"`{model}`"}
         if name == "example":
             gofunc.predict(example.dataset(), replace(settings, aspects=("CC",)))  # compiles its kernels
         if name != "example" and model in SLOW:
             rows.append(
-                row | {"Command line": f"{apart(on_sampled_terms, model, inputs.ontology, inputs.older)} (sampled)"}
+                row
+                | {"Command line": f"{apart(on_sampled_terms, model, inputs.ontologies[0], inputs.older)} (sampled)"}
             )
             continue
         row["Command line"] = str(command := measure(data.predict_command(inputs, "--model", model)))
         if name == "example" or model == "ranker" or (name == "yeast" and command.seconds < 15):
-            row["Python"] = seconds(timed(gofunc.predict, Loaded(inputs).dataset(backtest=True), settings))
-            row["Dashboard"] = seconds(timed(jobs.start_prediction(inputs, jobs.Use(backtest=True), settings).wait))
+            row["Python"] = seconds(timed(gofunc.predict, LoadedInputs(inputs).dataset(backtest=True), settings))
+            row["Dashboard"] = seconds(
+                timed(running.start(project, BacktestJob(inputs=inputs, settings=settings)).wait)
+            )
         rows.append(row)
     return rows
 
@@ -77,9 +84,9 @@ def models(data: Data) -> Tables:
         yield f"Every model on {name}: three aspects, strict", models_on(data, name)
 
 
-def store_decisions(release: Annotations, pairs: np.ndarray) -> None:
+def store_decisions(project: Project, release: Annotations, pairs: np.ndarray) -> None:
     """Accept, reject and defer (gene, term) positions in turn."""
-    kinds, store = ("accept", "reject", "defer"), library.decisions()
+    kinds, store = ("accept", "reject", "defer"), project.decisions
     made = [decide(release, gene, term, kinds[n % 3], curator="benchmark") for n, (gene, term) in enumerate(pairs)]
     store.record(made, seen=store.revision())
 
@@ -97,7 +104,7 @@ def _readers(data: Data) -> Rows:
             }
         )
     ontology = gofunc.load_ontology(data.obo("go-2019-01"))
-    releases = [dict(example.FILES)["older"], data.gaf("yeast-2020-03"), data.gaf("human-2014-09")]
+    releases = [example.FOLDER / "zebrafish-2014-09.gaf.xz", data.gaf("yeast-2020-03"), data.gaf("human-2014-09")]
     features = [*sorted(data.folder.glob("features/yeast-[dsu]*")), *data.features("ecoli-interproscan-2019.tsv.gz")]
     for paths, read, load in (
         (releases, partial(read_annotations, ontology=ontology), partial(gofunc.load_annotations, ontology=ontology)),
@@ -119,13 +126,14 @@ def _readers(data: Data) -> Rows:
 
 
 def _exports(data: Data) -> Rows:
-    inputs = in_workspace(data.inputs("yeast"))
-    ranking = gofunc.predict(Loaded(inputs).latest)
-    store_decisions(ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[:10_000])
+    project = in_project(data.inputs("yeast"))
+    inputs = project.inputs()
+    ranking = gofunc.predict(LoadedInputs(inputs).latest)
+    store_decisions(project, ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[:10_000])
     ontology, origin = ranking.annotations.ontology, {"reference": "PMID:1", "assigned_by": "SGD"}
 
     def export(kind: str) -> bytes:
-        table = described(library.decisions().current(), ontology, ranking.annotations)
+        table = described(project.decisions.current(), ontology, ranking.annotations)
         if kind in ("tsv", "xlsx"):
             return getattr(sheets, kind)(table[SHEET_COLUMNS])
         return Submission.of(table, ontology, TaxonRules()).file(kind, **origin)
@@ -150,7 +158,7 @@ def _exports(data: Data) -> Rows:
                 "Command line": str(command),
             }
         )
-    files = ["--annotations", inputs.newer, "--ontology", inputs.ontology, "--curator", "benchmark"]
+    files = ["--annotations", inputs.newer, "--ontology", inputs.ontologies[0], "--curator", "benchmark"]
     rows.append(
         {
             "Export": "That workbook imported",
@@ -159,7 +167,7 @@ def _exports(data: Data) -> Rows:
     )
     start = time.perf_counter()
     "".join(cafa_lines(ranking.table(), "team"))
-    library.decisions().path.unlink()
+    project.decisions.path.unlink()
     return [*rows, {"Export": f"{len(ranking):,} predictions for CAFA", "Python": seconds(time.perf_counter() - start)}]
 
 
@@ -170,8 +178,8 @@ def files(data: Data) -> Tables:
 
 
 def scale(data: Data) -> Tables:
-    def sized(name: str, ontology: Path | None, release: Path | None) -> dict[str, str]:
-        loaded = Loaded(replace(data.inputs("yeast"), ontology=ontology, older=release, newer=None))
+    def sized(name: str, ontology: Path, release: Path | None) -> dict[str, str]:
+        loaded = LoadedInputs(replace(data.inputs("yeast"), ontologies=(ontology,), older=release, newer=None))
         row = {"Input": name, "Genes": f"{len(loaded.latest.ids):,}", "Rows": f"{len(loaded.latest):,}"}
         row["Read and unfold"] = str(apart(read_and_unfold, ontology, release))
         for model in ("ranker", "svd", "bayes") if len(loaded.latest) < 2e6 else ():
@@ -182,11 +190,11 @@ def scale(data: Data) -> Tables:
     yield (
         "Growth: one release, no features",
         [
-            sized("example", small.ontology, small.older),
-            sized("yeast", yeast.ontology, yeast.older),
-            sized("human 2014", human.ontology, human.older),
-            sized("yeast × 10", yeast.ontology, data.tenfold("yeast-2020-03")),
-            sized("human 2019", yeast.ontology, human.newer),
-            sized("human 2019 × 10", yeast.ontology, data.tenfold("human-2019-01")),
+            sized("example", small.ontologies[0], small.older),
+            sized("yeast", yeast.ontologies[0], yeast.older),
+            sized("human 2014", human.ontologies[0], human.older),
+            sized("yeast × 10", yeast.ontologies[0], data.tenfold("yeast-2020-03")),
+            sized("human 2019", yeast.ontologies[0], human.newer),
+            sized("human 2019 × 10", yeast.ontologies[0], data.tenfold("human-2019-01")),
         ],
     )

@@ -8,12 +8,14 @@ from typing import Any
 
 from benchmarks import browser as b
 from benchmarks.breadth import store_decisions
-from benchmarks.harness import Data, Tables, in_workspace
+from benchmarks.harness import Data, Tables, in_project
 from gofunc import Settings
 from gofunc.evaluation.sweep import Grid
-from gofunc.workspace import jobs, runs
+from gofunc.workspace import running
 from gofunc.workspace.home import home
-from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.workspace.inputs import RELEASE_ALONE
+from gofunc.workspace.jobs import BacktestJob, ReleaseTestJob, SweepJob
+from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
 
 PAGES = ("Predict", "Review", "Sweep", "Evaluate", "Export", "Data")
@@ -39,16 +41,16 @@ def _answer(page: Any, act: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _prepare(inputs: Inputs, decisions: int) -> None:
-    run = jobs.start_prediction(inputs, jobs.Use(backtest=True), Settings())
-    plain = jobs.Use(backtest=True, feature_sets=(), earlier=False, species=False)
-    jobs.start_sweep(inputs, plain, Grid(("svd", "frequency"), (0.0,), 1))
+def _prepare(project: Project, decisions: int) -> None:
+    inputs = project.inputs()
+    run = running.start(project, BacktestJob(inputs=inputs))
+    running.start(project, SweepJob(inputs=inputs, selection=RELEASE_ALONE, grid=Grid(("svd", "frequency"), (0.0,), 1)))
     for model in ("svd", "frequency"):
-        jobs.start_evaluation(inputs, plain, Settings(model=model), 10)
-    if failed := [status for status in (one.wait() for one in runs.listed()) if status.state != "done"]:
+        running.start(project, ReleaseTestJob(inputs=inputs, selection=RELEASE_ALONE, settings=Settings(model=model)))
+    if failed := [status for status in (one.wait() for one in project.runs()) if status.state != "done"]:
         raise RuntimeError(failed)
-    ranking = Review.open(run, Loaded(inputs)).ranking
-    store_decisions(ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[1000:][:decisions])
+    ranking = Review.open(run, inputs).ranking
+    store_decisions(project, ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[1000:][:decisions])
 
 
 def _timings(page: Any) -> Iterator[tuple[str, Sequence[float]]]:
@@ -97,7 +99,7 @@ def tables(data: Data) -> Tables:
     rows: dict[str, dict[str, str]] = {}
     for name, decisions in (("example", 0), ("yeast", 1000), ("human", 10_000)):
         os.environ["GOFUNC_HOME"] = str(data.scratch / f"pages-{name}")
-        _prepare(in_workspace(data.inputs(name, extras=True)), decisions)
+        _prepare(in_project(data.inputs(name, extras=True)), decisions)
         with b.server(home()) as url, b.chromium() as browser:
             page = b.new_page(browser)
             page.goto(url)

@@ -16,8 +16,10 @@ import psutil
 
 from benchmarks.browser import GOFUNC
 from gofunc import example
-from gofunc.workspace import library
+from gofunc.workspace import projects
 from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.project import Project
+from gofunc.workspace.stored_files import keep_copy
 
 Rows: TypeAlias = list[dict[str, Any]]
 Tables: TypeAlias = Iterator[tuple[str, Rows]]
@@ -47,9 +49,9 @@ class Data:
     def inputs(self, name: str, *, extras: bool = False) -> Inputs:
         """A pair of releases. The extras are yeast's features, or zebrafish's hits with human and mouse."""
         if name == "example":
-            return library.adding(Inputs(), example.FILES)
+            return example.INPUTS.on_ontology(example.INPUTS.ontologies[0])
         ontology, older, newer = PAIRS[name]
-        inputs = Inputs(ontology=self.obo(ontology), older=self.gaf(older), newer=self.gaf(newer))
+        inputs = Inputs(ontologies=(self.obo(ontology),), older=self.gaf(older), newer=self.gaf(newer))
         if extras and name == "yeast":
             return replace(inputs, features=self.features("yeast-uniprot-2018.tsv.gz", "yeast-diamond-2014.tsv.gz"))
         if extras and name == "zebrafish":
@@ -75,14 +77,24 @@ class Data:
         files = [("--features", path) for path in inputs.features] + [
             ("--other-species", p) for p in inputs.other_species
         ]
-        common = [*GOFUNC, "predict", inputs.older, "--ontology", inputs.ontology, "--out", self.scratch / "out.tsv"]
+        common = [
+            *GOFUNC,
+            "predict",
+            inputs.older,
+            "--ontology",
+            inputs.ontologies[0],
+            "--out",
+            self.scratch / "out.tsv",
+        ]
         return [*common, *(word for pair in files for word in pair), *options]
 
 
-def in_workspace(inputs: Inputs) -> Inputs:
+def in_project(inputs: Inputs) -> Project:
     """Load the files as the dashboard does."""
-    kept = [(role, library.keep(path.name, path.read_bytes())) for role, path in inputs.files()]
-    return library.change(lambda _: library.adding(Inputs(), kept))
+    project = projects.of_release(inputs)
+    project.change_inputs(lambda _: inputs.moved(keep_copy))
+    projects.remember_opened(project)
+    return Project.at(project.folder)
 
 
 @dataclass(frozen=True)

@@ -10,24 +10,26 @@ from benchmarks.harness import Data, Tables
 from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.crossval import fold_truth
 from gofunc.evaluation.measures import on_shared_terms
-from gofunc.evaluation.sweep import TOTAL, Grid, paper_table
-from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.evaluation.sweep import TOTAL, Grid
+from gofunc.evaluation.sweep_tables import paper_table
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.loaded import LoadedInputs
 
 THRESHOLD = 0.5
 
 
 def first(data: Data) -> Tables:
-    cow = Inputs(ontology=data.obo("go-2019-01"), older=data.gaf("cow-2018-02"), split_at=date(2014, 1, 1))
+    cow = Inputs(ontologies=(data.obo("go-2019-01"),), older=data.gaf("cow-2018-02"), split_at=date(2014, 1, 1))
     pairs = {"chicken": data.inputs("chicken"), "cow": cow, "zebrafish": data.inputs("zebrafish")}
     models = ("sim", "knn", "tree", "logistic", "bayes", "forest", "svm", "frequency")
     for title, grid, across in (
         ("Table 2: classifiers at p = 0.05", Grid(models, (0.05,), 10, {"protocol": "paper"}), "model"),
-        ("Table 3: `knn` at each p", Grid(shared={"protocol": "paper"}), "p"),
+        ("Table 3: `knn` at each p", Grid(["knn"], shared={"protocol": "paper"}), "p"),
     ):
         rows = []
         for name, inputs in pairs.items():
-            summary = gofunc.sweep(*Loaded(inputs).pair, grid).summary()
-            table = paper_table(summary, across)
+            summary = gofunc.sweep(*LoadedInputs(inputs).pair, grid, reuse=False).summary()
+            table = paper_table(summary, "p" if across == "p" else "model")
             table = table[list(models)] if across == "model" else table
             rows += [{"Set": f"{name} {aspect}"} | cells for aspect, cells in table.to_dict("index").items()]
             if across == "p":
@@ -42,7 +44,7 @@ def first(data: Data) -> Tables:
 
 def second(data: Data) -> Tables:
     inputs = data.inputs("yeast", extras=True)
-    loaded = Loaded(replace(inputs, features=inputs.features + data.features("yeast-swissprot-2014.fasta.gz")))
+    loaded = LoadedInputs(replace(inputs, features=inputs.features + data.features("yeast-swissprot-2014.fasta.gz")))
     three = ("interpro", "blast", "structure")
     entries = {
         "`frequency`": ("frequency", (), {}),
@@ -55,7 +57,7 @@ def second(data: Data) -> Tables:
     }
     judged = {}
     for name, (model, sets, options) in entries.items():
-        dataset = loaded.dataset(backtest=True, feature_sets=sets)
+        dataset = loaded.dataset(gofunc.Selection(feature_sets=sets), backtest=True)
         scores, truth = gofunc.crossval(dataset, model=model, options=options), fold_truth(dataset)
         judged[name] = {aspect: truth.judge(scores, aspect) for aspect in ASPECTS}
     rows = [

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 
 from benchmarks.harness import Data, Tables, spread_of
+from gofunc.common.caching import JobCache, job_cache
 from gofunc.data.dataset import Dataset
-from gofunc.evaluation.backtest import TOP, LaterRelease, tally, trial
+from gofunc.evaluation.backtest import TOP, LaterRelease, quick_backtest, tally
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.ranker.signals import all_signals
-from gofunc.ranking.protocols import Settings, reproducibly
-from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.ranking.protocols import reproducibly
+from gofunc.ranking.settings import Settings
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.loaded import LoadedInputs
 
 FOUR = ("chicken", "zebrafish", "yeast-sgd", "yeast")
 SEEDS = range(3)
@@ -20,14 +23,20 @@ SEEDS = range(3)
 
 @cache
 def _task(inputs: Inputs) -> tuple[Dataset, LaterRelease]:
-    dataset = (loaded := Loaded(inputs)).dataset(backtest=True)
+    dataset = (loaded := LoadedInputs(inputs)).dataset(backtest=True)
     return dataset, LaterRelease.of(dataset, loaded.pair[1])
+
+
+@cache
+def _shared(inputs: Inputs) -> JobCache:
+    """What the seeds and settings of one data set have in common."""
+    return JobCache()
 
 
 def _count(inputs: Inputs, **choices: Any) -> np.ndarray:
     """Confirmed, and confirmed by experiment."""
-    with reproducibly():
-        total = tally(trial(*_task(inputs), Settings(**choices), TaxonRules(), TOP))["total"]
+    with job_cache(_shared(inputs)), reproducibly():
+        total = tally(quick_backtest(*_task(inputs), Settings(**choices), TaxonRules(), TOP))["total"]
     return np.array([total["confirmed"], total["by_experiment"]])
 
 
@@ -63,12 +72,13 @@ def targets(data: Data) -> Tables:
         )
         yield f"Confirmed of 750, {protocol}", rows
         _task.cache_clear()
+        _shared.cache_clear()
     gpi, rows = data.features("yeast-2019.gpi.gz"), []
     for older, newer, previous in (
         ("yeast-sgd-2017-09", "yeast-2020-03", "yeast-sgd-2011-12"),
         ("yeast-2020-03", "yeast-2025-12", "yeast-sgd-2017-09"),
     ):
-        inputs = Inputs(ontology=data.obo("go-2019-01"), older=data.gaf(older), newer=data.gaf(newer), id_maps=gpi)
+        inputs = Inputs(ontologies=(data.obo("go-2019-01"),), older=data.gaf(older), newer=data.gaf(newer), id_maps=gpi)
         alone, taught = (
             _over_seeds(one)[:, 0].tolist() for one in (inputs, replace(inputs, previous=data.gaf(previous)))
         )

@@ -21,7 +21,8 @@ from gofunc.evaluation.crossval import fold_truth, release_truth, score_release
 from gofunc.evaluation.measures import GroundTruth
 from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.sweep import Grid
-from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.loaded import LoadedInputs
 
 
 def _row(job: str, ours: Cost | float, peer: str, theirs: float) -> dict[str, str]:
@@ -37,7 +38,7 @@ def _row(job: str, ours: Cost | float, peer: str, theirs: float) -> dict[str, st
 
 
 def _loop(inputs: Inputs, name: str) -> float:
-    return peers.per_term(Loaded(inputs).dataset(backtest=True).curated.problem("BP", 3), name)
+    return peers.per_term(LoadedInputs(inputs).dataset(backtest=True).curated.problem("BP", 3), name)
 
 
 def _warm(command: list[object]) -> Cost:
@@ -54,17 +55,17 @@ def _models(data: Data) -> Rows:
     cold = measure(data.predict_command(data.inputs("human")), os.environ | empty)
     rows.append(_row("`ranker`, all of human, whole command, no caches", cold, "the same zebrafish loop", loop))
     for name in ("bayes", "logistic", "svm", "tree", "forest"):
-        gofunc.predict(Loaded(chicken).pair[0], model=name, protocol="paper", aspects=["CC"])  # loads its kernels
-        ours = timed(gofunc.predict, Loaded(yeast).pair[0], model=name, protocol="paper", aspects=["BP"])
+        gofunc.predict(LoadedInputs(chicken).pair[0], model=name, protocol="paper", aspects=["CC"])  # loads its kernels
+        ours = timed(gofunc.predict, LoadedInputs(yeast).pair[0], model=name, protocol="paper", aspects=["BP"])
         rows.append(_row(f"`{name}`, yeast BP, in Python", ours, "scikit-learn per term", _loop(yeast, name)))
-    sweep = timed(gofunc.sweep, *Loaded(chicken).pair, Grid(shared={"protocol": "paper"}))
+    sweep = timed(gofunc.sweep, *LoadedInputs(chicken).pair, Grid(["knn"], shared={"protocol": "paper"}))
     rows.append(
         _row("Table 3 on chicken: 210 runs of `knn`", sweep, "one BP run, 3-NN per term", _loop(chicken, "knn"))
     )
     featured = data.inputs("yeast", extras=True)
     command = data.predict_command(featured, "--model", "layered")
     layered = _warm([*GOFUNC, "crossval", *command[len(GOFUNC) + 1 :]])
-    bayes = peers.bayes_per_term_set_and_fold(Loaded(featured).dataset(backtest=True))
+    bayes = peers.bayes_per_term_set_and_fold(LoadedInputs(featured).dataset(backtest=True))
     return [
         *rows,
         _row("`layered`, ten folds of yeast, whole command", layered, "BernoulliNB per term, set and fold", bayes),
@@ -104,7 +105,7 @@ def _cafa(data: Data) -> Rows:
     pythons = {"cafaeval": Path(sys.executable), "cafaeval-protea": fork / "bin" / "python"}
     subprocess.run([pythons["cafaeval-protea"], "-m", "pip", "install", "-q", "cafaeval-protea[fast]"], check=True)
     inputs, rows = data.inputs("yeast", extras=True), []
-    loaded, obo = Loaded(inputs), data.unpacked(data.obo("go-2019-01"))
+    loaded, obo = LoadedInputs(inputs), data.unpacked(data.obo("go-2019-01"))
     dataset, settings = loaded.dataset(backtest=True), gofunc.Settings(model="layered")
     for known in (False, True):
         if known:

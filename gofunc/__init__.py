@@ -1,28 +1,17 @@
-"""Ranked novel Gene Ontology annotations, with their evidence."""
+"""Ranked novel Gene Ontology annotations, with their evidence.
 
-from importlib import import_module
-from typing import Any
+Read files with `load_ontology` and `load_annotations`, then `predict` what a release lacks, `validate` a model on a
+later release, `sweep` its settings or `crossval` it. `example` has data to try them on.
 
-__version__ = "0.1.0"
+>>> import gofunc
+>>> old, new = gofunc.example.releases()
+>>> len(gofunc.predict(old, model="svd", aspects=["MF"]).table(top=5))
+5
+"""
 
-# Imported on first use, so that `gofunc --help` does not wait for numpy.
-_HOMES = {
-    "InputError": "common.errors",
-    "load_ontology": "workspace.loading",
-    "load_annotations": "workspace.loading",
-    "load_features": "workspace.loading",
-    "load_links": "workspace.loading",
-    "Dataset": "data.dataset",
-    "Settings": "ranking.protocols",
-    "predict": "ranking.prediction",
-    "validate": "evaluation.backtest",
-    "sweep": "evaluation.sweep",
-    "crossval": "evaluation.crossval",
-}
-__all__ = list(_HOMES)
+import lazy_loader
 
+__version__ = "0.2.0"
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gofunc' has no attribute {name!r}")
-    return getattr(import_module(f"gofunc.{_HOMES[name]}"), name)
+# The names are listed in __init__.pyi. Each is imported on first use, so that `gofunc --help` does not wait for numpy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from gofunc.ui import loading, overview, shell, state
-from gofunc.ui.storage import storage
-from gofunc.workspace import library
+from gofunc.ui import changes, loading, overview, project_bar, shell, storage
+from gofunc.workspace.inputs import Inputs
 
-inputs = library.current()
+project = project_bar.opened()
+inputs = project.inputs() if project else Inputs()
+tab_names = ["Your files", "Download from GO", "Storage"]
 if inputs.ready:
+    tab_names = ["Overview", "What changed", *tab_names]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container():
             shell.heading("Data", "What did I load, and what changed between the two releases?")
@@ -16,27 +18,30 @@ else:
     shell.heading(
         "Find the Gene Ontology annotations that are missing", "Load a release, predict, then review and export."
     )
-    loading.example_button(primary=True)
+    loading.example_button(primary=project is None)
+if project and project.lost_its_inputs:
+    shell.caution(
+        "This project's list of loaded files was damaged. Its runs and decisions are safe, and its files are still "
+        "stored: choose them again under Your files."
+    )
 
-names = ["Overview", "What changed"] * inputs.ready + ["Your files", "Download from GO", "Storage"]
-tabs = st.tabs(names, on_change="rerun", key=f"data-tab-{st.session_state.get('uploads', 0)}-{inputs.ready}")
-name, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
+name, tab = shell.open_tab(tab_names, key=f"data-tab-{loading.loads_so_far()}-{inputs.ready}")
 with tab:
-    if name == "Overview":
-        source = state.loaded(inputs)
-        overview.summary(source)
+    if project and name == "Overview":
+        overview.summary(inputs)
         if not inputs.newer:
-            loading.split_form(source)
-        overview.features(source)
-        overview.reports(source)
+            loading.split_form(project, inputs)
+        overview.features(inputs)
+        overview.reports(inputs)
     elif name == "What changed":
-        overview.what_changed(state.loaded(inputs))
+        changes.show(inputs)
     elif name == "Your files":
-        loading.upload_form(inputs)
-        loading.loaded_files(inputs)
+        loading.upload_form(project, inputs)
+        if project:
+            loading.loaded_files(project, inputs)
         if inputs.ready:
             loading.example_button(primary=False)
     elif name == "Download from GO":
         loading.fetch_form()
     else:
-        storage()
+        storage.show(project)

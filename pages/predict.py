@@ -4,77 +4,70 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gofunc.models.registry import MODELS, model_type
-from gofunc.ranking.protocols import MAX_SHARE, Settings
+from gofunc.models.registry import DEFAULT_MODEL, MODELS, model_type
+from gofunc.ranking.settings import Settings
 from gofunc.ui import controls, progress, shell, state
 from gofunc.ui.controls import KEPT
-from gofunc.workspace import jobs, runs
+from gofunc.workspace import running
+from gofunc.workspace.inputs import Selection
+from gofunc.workspace.jobs import BacktestJob, DiscoverJob, RankingJob
+
+PURPOSES = {
+    BacktestJob.purpose: "Predict from the older release, and see what the newer one confirms.",
+    DiscoverJob.purpose: "Predict from the latest release, and fill the review queue.",
+}
 
 shell.heading("Predict", "Which classifier, which p, which feature sets?")
-source = state.require_data()
-inputs = source.inputs
+project, inputs = state.require_data()
 st.session_state.update(st.session_state.pop("take-to-predict", {}))
 form, history = st.columns([3, 2], gap="large")
 
-with form:
-    purposes = {
-        "Back-test": "Predict from the older release, and see what the newer one confirms.",
-        "Discover": "Predict from the latest release, and fill the review queue.",
-    }
+with form, shell.errors_shown():
     if inputs.can_backtest:
-        purpose = st.radio(
-            "Purpose", list(purposes), captions=list(purposes.values()), horizontal=True, key="purpose", **KEPT
-        )
+        captions = list(PURPOSES.values())
+        purpose = st.radio("Purpose", list(PURPOSES), captions=captions, horizontal=True, key="purpose", **KEPT)
     else:
-        purpose = "Discover"
-        st.markdown(f"**Discover.** {purposes[purpose]} A back-test needs a second release, or a split by date.")
-    backtest = purpose == "Back-test"
+        purpose = DiscoverJob.purpose
+        st.markdown(f"**Discover.** {PURPOSES[purpose]} A back-test needs a second release, or a split by date.")
+    is_backtest = purpose == BacktestJob.purpose
 
     left, right = st.columns(2)
     model = left.selectbox("Classifier", list(MODELS), format_func=controls.model_title, key="predict-model", **KEPT)
-    kind = model_type(model)
-    st.session_state.setdefault(f"predict-p-{model}", kind.default_p or 0.0)
-    p = right.slider(
-        "Perturbation probability p",
-        *(0.0, 0.9),
-        step=0.01,
-        key=f"predict-p-{model}",
-        disabled=kind.default_p is None,
-        help="The share of known annotations that is hidden in training, for the model to learn to restore.",
-        **KEPT,
-    )
-    st.caption(kind.advice)
-    aspects, protocol = controls.aspects("predict"), controls.protocol("predict")
-    sets = controls.feature_sets("predict", source, on=protocol == "strict" or kind.needs_features)
+    with right:
+        p = controls.perturbation(model)
+    st.caption(model_type(model).advice)
+    aspects = controls.aspects("predict")
+    protocol = controls.protocol("predict")
+    is_strict = protocol == "strict"
+    sets = controls.feature_sets("predict", inputs, on=is_strict or model_type(model).needs_features)
     with st.container(horizontal=True):
-        has_earlier = inputs.previous if backtest or not inputs.newer else inputs.older
-        can_learn = bool(has_earlier) and kind.default_p is not None
-        about = "The paper's classifiers then train on that release, in place of p."
-        earlier = can_learn and st.checkbox("Learn from the earlier release", model == "ranker", help=about)
-        species = bool(inputs.other_species) and st.checkbox(
-            "Use the other species", True, key="predict-species", **KEPT
-        )
+        earlier_file = inputs.older if inputs.newer and not is_backtest else inputs.previous
+        learns_from_earlier = False
+        if earlier_file and p is not None:
+            about = "The paper's classifiers then train on that release, in place of p."
+            learns_from_earlier = st.checkbox("Learn from the earlier release", model == DEFAULT_MODEL, help=about)
+        species = controls.other_species("predict", inputs, on=True)
 
     with st.expander("More settings"):
-        seed, options = controls.seed("predict"), controls.model_options("predict", model)
-        strict = protocol == "strict"
-        share = st.slider(
-            "Offer terms that up to this % of genes have", 1, 100, int(MAX_SHARE * 100), disabled=not strict
-        )
-        upgrade = st.checkbox("Offer electronic annotations to upgrade, in place of new ones", disabled=not strict)
+        seed = controls.seed("predict")
+        options = controls.model_options("predict", model)
+        max_share = controls.max_share(disabled=not is_strict)
+        upgrade = st.checkbox("Offer electronic annotations to upgrade, in place of new ones", disabled=not is_strict)
 
-    with shell.errors_shown():
-        settings = Settings(model=model, p=p, seed=seed, protocol=protocol, aspects=aspects, options=options)
-        settings = replace(settings, max_share=share / 100, upgrade=upgrade) if strict else settings
-        use = jobs.Use(backtest=backtest, feature_sets=sets, earlier=earlier, species=species)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Run", type="primary", icon=":material/play_arrow:"):
-                jobs.start_prediction(inputs, use, settings)
-            controls.expected_time(source, [settings], use)
+    settings = Settings(model=model, p=p, seed=seed, protocol=protocol, aspects=aspects, options=options)
+    if is_strict:
+        settings = replace(settings, max_share=max_share, upgrade=upgrade)
+    selection = Selection(feature_sets=sets, earlier_release=learns_from_earlier, other_species=species)
+    job_type = BacktestJob if is_backtest else DiscoverJob
+    job = job_type(inputs=inputs, selection=selection, settings=settings)
+    controls.ontology_caution(job)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Run", type="primary", icon=":material/play_arrow:"):
+            running.start(project, job)
+        controls.expected_time(job, [settings])
+    controls.unused_choices(job)
 
 with history:
     st.subheader("Runs", anchor=False)
-    progress.watch("predict")
-    progress.finished("predict")
-    if not runs.listed("predict"):
-        st.caption("None yet. The defaults are a good start: press Run.")
+    progress.watch(project, RankingJob)
+    progress.ended(project, RankingJob)

@@ -3,15 +3,21 @@
 import streamlit as st
 
 from gofunc.curation.queue import STATE_COLUMNS
+from gofunc.ranking.cautions import outdated_ontology
 from gofunc.ranking.prediction import NOTHING_FOUND
-from gofunc.ui import backtest_results, launch, progress, queue_table, shell, state, suggestion
+from gofunc.ui import backtest_results, launch, progress, project_bar, queue_table, shell, state, suggestion
 from gofunc.ui.cursor import Cursor
 from gofunc.ui.filters import filter_bar
 from gofunc.ui.triage import Triage
-from gofunc.workspace import jobs, library
+from gofunc.workspace import running
+from gofunc.workspace.jobs import RankingJob
 
-done = jobs.finished_predictions()
-if not done:
+project = project_bar.opened()
+jobs = running.finished(project, RankingJob) if project else {}
+done = {run.id: run for run in jobs}
+if project:
+    progress.damaged_runs(project, RankingJob)
+if project is None or not done:
     shell.heading("Review", "Which novel annotations are worth my time, why, and where do they sit in GO?")
     shell.stop_until("There is nothing to review until a prediction has finished.", "Predict", "Run a prediction")
 
@@ -34,7 +40,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         curator = launch.curator()
     shell.link("Export", "Next: export")
 
-review = state.review(run)
+inputs = project.inputs()
+review = state.review(run, inputs)
+if caution := outdated_ontology(review.ranking.annotations):
+    shell.caution(caution)
 if review.is_backtest:
     with st.expander(
         backtest_results.headline(review), on_change="rerun", key="backtest", icon=":material/show_chart:"
@@ -42,9 +51,9 @@ if review.is_backtest:
         if panel.open:
             backtest_results.show(review)
 
-store = library.decisions()
+store = project.decisions
 seen = store.revision()
-filters = filter_bar(review)
+filters = filter_bar(project, review)
 states = review.queue.states(store.current(STATE_COLUMNS))
 rows = review.queue.select(filters, states)
 triage = Triage(review, store, curator, seen, Cursor.of(f"{run.id} {filters}", rows), rows, states)
@@ -59,8 +68,8 @@ with detail, st.container(border=True, gap="small"):
     suggestion.headline(review, row, states, triage.earlier(row))
     triage.buttons(row)
     triage.fields(row)
-    tested = jobs.backtest_like(run, done.values())
-    suggestion.reasons(review, state.review(tested) if tested else None, row)
+    tested = run if review.is_backtest else running.backtest_like(review.job, jobs.items())
+    suggestion.reasons(review, state.review(tested, inputs) if tested else None, row)
 with listing:
     queue_table.show(triage)
     held = ", ".join(f"{kind} ({count:,})" for kind, count in review.ranking.held_back.items() if count) or "none"

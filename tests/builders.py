@@ -10,6 +10,10 @@ import numpy as np
 
 import gofunc
 from gofunc import cli
+from gofunc.workspace import running
+from gofunc.workspace.inputs import RoleFile
+from gofunc.workspace.placing import NewFiles, load_by_organism
+from gofunc.workspace.stored_files import keep_copy
 
 NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
 
@@ -52,13 +56,13 @@ def facts(release):
 
 def run_cli(*arguments):
     """Exit code, standard output and standard error."""
-    out, err = io.StringIO(), io.StringIO()
+    out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True), io.StringIO()
     argv = mock.patch.object(sys, "argv", ["gofunc", *map(str, arguments)])
     with argv, contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:
             cli.main()
         except SystemExit as stop:
-            return stop.code, out.getvalue(), err.getvalue()
+            return stop.code, out.buffer.getvalue().decode(), err.getvalue()
 
 
 class Small:
@@ -170,3 +174,25 @@ class Real:
         names = "yeast-uniprot-2018.tsv.gz", "yeast-diamond-2014.tsv.gz"
         features = [gofunc.load_features(self.data / "features" / name) for name in names]
         return gofunc.Dataset.of(self.releases("go-2019-01", "yeast-2020-03")[0], features=features)
+
+
+def load_files(opened=None, *, afresh=False, **files):
+    """Load files by role, as the Data page does. Returns the project that they went to."""
+    listed = {role: paths if isinstance(paths, list) else [paths] for role, paths in files.items()}
+    kept = [RoleFile(role, keep_copy(path)) for role, paths in listed.items() for path in paths]
+    return load_by_organism(opened, NewFiles(files=kept, afresh=afresh))
+
+
+def finished(project, job):
+    run = running.start(project, job)
+    assert run.wait().state == "done", run.status()
+    return run
+
+
+def standing(project):
+    return project.decisions.current()[["gene", "term", "decision"]].values.tolist()
+
+
+def cut_short(path, share=0.5):
+    content = path.read_bytes()
+    path.write_bytes(content[: int(len(content) * share)])

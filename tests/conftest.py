@@ -6,6 +6,7 @@ from pathlib import Path
 import builders
 import pytest
 from hypothesis import settings
+from streamlit.testing.v1 import AppTest
 
 SHARED = Path(__file__).parents[2] / "shared"
 settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
@@ -18,10 +19,15 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
 
 
+def lacks_real_data(item):
+    """The one reason to skip that CI allows, as a plain clone has no such folder."""
+    return "shared" in getattr(item, "fixturenames", ()) and not SHARED.exists()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if report.skipped and os.environ.get("GOFUNC_NO_SKIPS") and "doctest" not in type(item).__name__.lower():
+    if report.skipped and os.environ.get("GOFUNC_NO_SKIPS") and not lacks_real_data(item):
         report.outcome, report.longrepr = "failed", f"CI runs every test, but this one skipped: {report.longrepr}"
     return report
 
@@ -53,3 +59,28 @@ def small(tmp_path_factory):
 @pytest.fixture(scope="session")
 def planted(tmp_path_factory):
     return builders.Planted(tmp_path_factory.mktemp("planted"))
+
+
+@pytest.fixture
+def project(planted, home):
+    """A project with the planted releases and their domains."""
+    files = {"older": planted.old_path, "newer": planted.new_path, "features": planted.domains}
+    project = builders.load_files(ontologies=planted.obo, **files)
+    yield project
+    for run in project.runs():
+        run.cancel()
+
+
+@pytest.fixture
+def open_page(home, monkeypatch):
+    """Draws a page with no browser, and fails if it raises."""
+
+    def open_page(name, **query):
+        monkeypatch.setenv("GOFUNC_TEST_PAGE", name)
+        app = AppTest.from_file(Path(__file__).with_name("one_page.py"), default_timeout=120)
+        app.query_params.update(query)
+        app.run()
+        assert not app.exception, app.exception
+        return app
+
+    return open_page

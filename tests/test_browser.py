@@ -58,7 +58,7 @@ def review(chromium, url, query=""):
 
 
 def decided(home):
-    rows = Store(home / "decisions.sqlite").current()
+    rows = Store(home / "projects" / "example" / "decisions.sqlite").current()
     return dict(zip(zip(rows["gene"], rows["term"], strict=True), rows["decision"], strict=True))
 
 
@@ -108,7 +108,7 @@ def test_twenty_rows_by_keyboard_survive_a_restart_and_export(chromium, home):
         b.go_to(page, "Export")
         b.fill(page, "Reference", "PMID:1")
         b.fill(page, "Assigned by", "ZFIN")
-        exported = facts(gofunc.load_annotations(downloaded(page, "GAF 2.2"), example.ontology()))
+        exported = facts(gofunc.load_annotations(downloaded(page, "GAF 2.2"), example.latest().ontology))
         page.get_by_role("tab", name="All decisions").click()
         sheet = pd.read_csv(downloaded(page, "TSV"), sep="\t")
     held = {(r.gene, r.term) for r in sheet.itertuples() if r.status == "Now in the release"}
@@ -160,7 +160,7 @@ def test_clicks_bulk_decisions_swaps_and_the_curators_name(chromium, home):
         page.get_by_text("Accepted as centrosome").wait_for()
         b.fill(page, "Note", "second look")
         b.press(page, "Accept")
-    rows = Store(home / "decisions.sqlite").current()
+    rows = Store(home / "projects" / "example" / "decisions.sqlite").current()
     assert rows[["gene", "term", "note", "reference"]].values.tolist() == [
         *([*pair, "both", ""] for pair in pairs[:2]),
         [swapped[0], "GO:0005813", "second look", "PMID:123"],
@@ -194,7 +194,7 @@ def test_five_curators_at_once_and_two_on_one_row(chromium, home):
 def test_uploads_and_a_bad_file_that_changes_nothing(chromium, planted, tmp_path):
     def upload(**files):
         for role, path in files.items():
-            page.locator(f".st-key-upload-{role} input").set_input_files(path)
+            page.locator(f".st-key-upload-{role} input[type=file]").set_input_files(path)
             page.locator(f".st-key-upload-{role}").get_by_test_id("stFileChipName").wait_for()
             b.settle(page)
         b.press(page, "Load these files")
@@ -202,16 +202,16 @@ def test_uploads_and_a_bad_file_that_changes_nothing(chromium, planted, tmp_path
     with b.server(tmp_path / "home") as url:
         page = b.new_page(chromium)
         page.goto(url)
-        upload(ontology=planted.obo, older=planted.old_path, newer=planted.new_path)
+        upload(ontologies=planted.obo, older=planted.old_path, newer=planted.new_path)
         page.get_by_text("216 gene ids are in both releases").wait_for()
         page.get_by_role("tab", name="What changed").click()
         page.get_by_text("25 of 25 changes").wait_for()
-        before = (tmp_path / "home" / "inputs.json").read_text()
+        before = (tmp_path / "home" / "projects" / "zebrafish" / "inputs.json").read_text()
         page.get_by_role("tab", name="Your files").click()
         upload(newer=write_gaf(tmp_path / "bad_`1`_file.gaf", [row("HLA-A*02:01*![x](y)", 1000)]))
         message = page.get_by_test_id("stAlertContentError").inner_text()
         assert "bad_`1`_file.gaf" in message and "HLA-A*02:01*![x](y)" in message
-        assert (tmp_path / "home" / "inputs.json").read_text() == before
+        assert (tmp_path / "home" / "projects" / "zebrafish" / "inputs.json").read_text() == before
 
 
 def test_a_sweep_redraws_without_a_run_and_hands_its_best_to_predict(chromium, home):
@@ -228,7 +228,7 @@ def test_a_sweep_redraws_without_a_run_and_hands_its_best_to_predict(chromium, h
         page.get_by_text("Confirmed of the top 10", exact=True).wait_for()
         page.get_by_role("slider", name="Top P").press("End")
         page.get_by_text("Confirmed of the top 1000", exact=True).wait_for()
-        assert len(list((home / "runs").glob("*/run.json"))) == 2
+        assert len(list(home.glob("projects/*/runs/*/run.json"))) == 2
         assert len(pd.read_csv(downloaded(page, "Every run"), sep="\t")) == 4 * 4
         best = page.get_by_text("Best: ").inner_text()
         b.press(page, "Use it in Predict")
@@ -249,7 +249,7 @@ def test_evaluate_draws_the_cut_off_plots_terms_and_cafa_curves(chromium, home):
             page.get_by_role("tab", name=tab).click()
             page.get_by_text(label, exact=True).wait_for()
             b.settle(page)
-        assert len(list((home / "runs").glob("*/run.json"))) == 4
+        assert len(list(home.glob("projects/*/runs/*/run.json"))) == 4
 
 
 def test_a_login_guards_every_page(chromium, home, tmp_path):

@@ -15,7 +15,7 @@ from gofunc.curation.store import FIELDS, Decision
 from gofunc.data.reading.scores import read_scores
 from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
-from gofunc.workspace import library
+from gofunc.workspace import projects
 
 SHEET = [
     "Gene;Term;Decision;Note;Evidence;PMID;With",
@@ -49,6 +49,10 @@ def bring(small, home, tmp_path):
     return bring
 
 
+def decisions():
+    return projects.of_organism(["7955"]).decisions
+
+
 def export(tmp_path, kind):
     code, _, messages = run_cli("review", "export", "--format", kind, *ORIGIN, "--out", tmp_path / f"out.{kind}")
     assert code == 0, messages
@@ -57,10 +61,10 @@ def export(tmp_path, kind):
 
 def test_importing_twice_or_our_own_export_changes_nothing(bring, tmp_path):
     assert "Saved 5 decisions" in bring(SHEET)[2]
-    history = library.decisions().history()
+    history = decisions().history()
     for again in (SHEET, *(export(tmp_path, kind)[0].read_bytes() for kind in ("tsv", "xlsx"))):
         assert "Saved 0 decisions" in bring(again)[2]
-    assert library.decisions().history().equals(history)
+    assert decisions().history().equals(history)
     assert history["note"][0] == "=1+1\tand\nmore"
 
 
@@ -70,12 +74,12 @@ def test_an_old_sheet_does_not_revert_and_another_curator_is_not_overwritten(bri
     assert "one decided otherwise" in bring(changed, "two")[2]
     assert "Saved 1" in bring(changed, "two", "--overwrite")[2]
     assert "Saved 0" in bring(SHEET)[2]
-    assert library.decisions().current()["decision"].iloc[-1] == "defer"
+    assert decisions().current()["decision"].iloc[-1] == "defer"
 
 
 def test_a_longer_sheet_leaves_what_was_decided_since_and_an_undone_one_imports_again(bring):
-    store = library.decisions()
     bring(SHEET)
+    store = decisions()
     store.undo("one")
     assert "Saved 5" in bring(SHEET)[2]
     store.record([Decision(gene="A", term=go(3), decision="reject", curator="one")], seen=store.revision())
@@ -98,7 +102,7 @@ def test_unusable_rows_are_counted_and_unclear_sheets_refused_whole(bring):
     assert all(part in messages for part in ("gene not in", "obsolete", "Contradicts a NOT", "Bare binding", "Saved 0"))
     assert "line 3 is 'maybe'" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(5)},maybe"])[2]
     assert "lines 2 and 3" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(3)},reject"])[2]
-    assert library.decisions().current().empty
+    assert decisions().current().empty
 
 
 @pytest.mark.parametrize(
@@ -185,8 +189,8 @@ def test_cafa_files_read_back(small, percents):
 
 def test_backup_and_restore_on_the_command_line(bring, tmp_path, monkeypatch):
     bring(SHEET)
-    before = library.decisions().current()
+    before = decisions().current()
     run_cli("review", "backup", "--out", tmp_path / "backup")
     monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
     assert "Restored 5" in run_cli("review", "restore", tmp_path / "backup")[2]
-    assert library.decisions().current().equals(before)
+    assert decisions().current().equals(before)

@@ -58,12 +58,28 @@ def services(planted, home, monkeypatch):
 
 
 def test_gets_a_pair_and_every_page_of_features_once(services, tmp_path):
-    command = ["fetch", "zebrafish", "--release", "current", "--release", "2019-01-01", "--features", "--out", tmp_path]
+    command = ["fetch", "zebrafish", "--release", "current", "--release", "2019-01-01", "--features"]
+    command += ["--out", tmp_path / "out"]
     obo, new_obo, old, new, features = run_cli(*command)[1].split()
     assert "2020-01-01" in gofunc.load_ontology(obo).version and "2026-07-01" in gofunc.load_ontology(new_obo).version
     assert run_cli("validate", old, new, "--ontology", obo, "--model", "svd")[0] == 0
     assert list(gofunc.load_features(features).tables["interpro"]["protein"]) == ["P000", "P001", "P002"]
     assert (len(services.asked), run_cli(*command)[0], len(services.asked)) == (7, 0, 7)
+
+
+def test_a_download_that_was_cut_short_in_the_cache_is_fetched_again(services):
+    downloads = fetch.plan("zebrafish", ["2019-01-01"])
+    (_, obo), _ = fetch.fetch(downloads)
+    whole = obo.read_bytes()
+    obo.write_bytes(whole[: len(whole) // 2])
+    fetch.fetch(downloads)
+    assert (obo.read_bytes(), len(services.asked)) == (whole, 3)
+
+
+def test_fetched_files_can_go_straight_into_a_project(services, tmp_path):
+    releases = ["--release", "2019-01-01", "--release", "current"]
+    assert run_cli("fetch", "zebrafish", *releases, "--project", "fish", "--out", tmp_path / "out")[0] == 0
+    assert run_cli("validate", "--project", "fish", "--model", "svd")[0] == 0
 
 
 def test_the_layout_follows_the_releases_date(services):
@@ -75,15 +91,15 @@ def test_the_layout_follows_the_releases_date(services):
 @pytest.mark.parametrize(
     ("releases", "folders", "roles"),
     [
-        (["current", "2019-01-01"], ["release/2019-01-01", "current"], ["ontology", "ontology", "older", "newer"]),
-        (["2019-01-01", "2019-01-01"], ["release/2019-01-01"], ["ontology", "older"]),
-        ([], ["current"], ["ontology", "older"]),
+        (["current", "2019-01-01"], ["release/2019-01-01", "current"], ["ontologies", "ontologies", "older", "newer"]),
+        (["2019-01-01", "2019-01-01"], ["release/2019-01-01"], ["ontologies", "older"]),
+        ([], ["current"], ["ontologies", "older"]),
     ],
 )
 def test_each_release_brings_its_ontology_oldest_first(services, releases, folders, roles):
     downloads = fetch.plan("zebrafish", releases)
     assert [one.role for one in downloads] == roles
-    urls = [one.url for one in downloads if one.role == "ontology"]
+    urls = [one.url for one in downloads if one.role == "ontologies"]
     assert urls == [f"{services.url}/{folder}/ontology/go-basic.obo" for folder in folders]
 
 
@@ -101,4 +117,4 @@ def test_a_failure_gives_the_address_and_leaves_no_file(services, home, tmp_path
     services.faults[GAF] = [fault] * 9
     code, _, message = run_cli("fetch", "zebrafish", "--release", "2019-01-01", "--out", tmp_path / "out")
     assert code == 1 and cause in message and services.url + GAF in message
-    assert [path.suffix for path in home.glob("downloads/*/*")] == [".obo"] and not (tmp_path / "out").exists()
+    assert [path.suffix for path in home.glob("downloads/*/[!.]*")] == [".obo"] and not (tmp_path / "out").exists()

@@ -9,7 +9,7 @@ from builders import row, write_gaf
 import gofunc
 from gofunc.common.work import threads
 from gofunc.models.registry import MODELS, model_type
-from gofunc.ranking import prediction
+from gofunc.ranking import scoring
 
 pytestmark = pytest.mark.parametrize("model", MODELS)
 SMALL = {"svd": {"rank": 24}, "sim": {"rank": 24, "clusters": 1}, "lda": {"topics": 100}, "pogo": {"min_genes": 3}}
@@ -50,7 +50,7 @@ def test_a_seed_repeats_whatever_the_row_order_threads_or_blocks(planted, model,
     with threads(3):
         assert predict(shuffled, model, seed=3).table().equals(first)
     assert pairs(predict(shuffled, model, seed=4).table()) != pairs(first)
-    monkeypatch.setattr(prediction, "_CELLS_PER_BLOCK", 1)
+    monkeypatch.setattr(scoring, "CELLS_PER_BLOCK", 1)
     assert predict(shuffled, model, seed=3).table(20)["score"].tolist() == pytest.approx(
         first.groupby("aspect").head(20)["score"].tolist(), abs=1e-5
     )

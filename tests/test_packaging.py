@@ -27,7 +27,8 @@ def wheel(tmp_path_factory):
 def test_the_wheel_has_the_config_but_no_secrets_and_a_small_example(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert [name for name in names if ".streamlit" in name] == ["gofunc/dashboard/.streamlit/config.toml"]
-    assert sum(path.stat().st_size for _, path in example.FILES) < 8e6
+    assert sum(path.stat().st_size for path in example.INPUTS.paths()) < 8e6
+    assert {"gofunc/py.typed", "gofunc/__init__.pyi"} <= set(names)
 
 
 @pytest.mark.skipif(not b.CHROMIUM, reason="the browser tests need Chromium on PATH, or GOFUNC_CHROMIUM")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,7 +40,7 @@ def shown(queue, store, **filters):
 
 def record(queue, store, gene, term, decision, **more):
     at = queue.release.ids.get_loc(gene), queue.release.ontology.position(go(term))
-    store.record([decide(queue.release, *at, decision, curator="one", **more)], seen=store.revision())
+    store.record([replace(decide(queue.release, *at, decision, curator="one"), **more)], seen=store.revision())
     return [STATES[state] for state in queue.states(store.current())]
 
 

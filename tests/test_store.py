@@ -33,7 +33,7 @@ def test_history_keeps_every_step_and_cannot_be_edited(store):
     say(store, "defer", run="first run")
     say(store, "accept", "two")
     assert standing(store) == [["A", "accept", "two"]]
-    assert store.history("A")[["decision", "run"]].values.tolist() == [["defer", "first run"], ["accept", ""]]
+    assert store.history()[["decision", "run"]].values.tolist() == [["defer", "first run"], ["accept", ""]]
     with closing(sqlite3.connect(store.path)) as db, pytest.raises(sqlite3.IntegrityError, match="append-only"):
         db.execute("DELETE FROM history")
 
@@ -79,18 +79,29 @@ def test_a_newer_schema_is_refused_untouched(store):
     assert store.path.read_bytes() == before
 
 
-def test_a_backup_restores_whole_and_loses_nothing_newer(store, tmp_path):
+def test_another_stores_entries_are_added_whole_and_lose_nothing_newer(store, tmp_path):
     say(store, "defer", note="first")
     say(store, "accept", gene="B")
-    (tmp_path / "backup").write_bytes(store.backup())
     fresh = Store(tmp_path / "fresh.sqlite")
     say(fresh, "reject", "two")
-    assert (fresh.restore(tmp_path / "backup"), fresh.restore(tmp_path / "backup")) == (2, 0)
+    assert (fresh.add(store.entries()), fresh.add(store.entries())) == (2, 0)
     assert standing(fresh) == [["B", "accept", "one"], ["A", "reject", "two"]]
-    assert fresh.history("A")["note"].tolist() == ["first", ""]
-    (tmp_path / "other").write_text("not a database, though long enough to have a header " * 9)
-    with pytest.raises(InputError, match="another kind of file"):
-        fresh.restore(tmp_path / "other")
+    assert fresh.history().query("gene == 'A'")["note"].tolist() == ["first", ""]
+
+
+def test_reading_makes_no_file(store):
+    assert (store.current().empty, store.revision(), store.path.exists()) == (True, 0, False)
+
+
+@pytest.mark.parametrize("kept", [0, 1, 50, 100, 4096, 5000, -4096, -1])
+def test_a_store_that_is_cut_short_is_never_read_or_written(store, kept):
+    say(store, "accept")
+    cut = store.path.read_bytes()[:kept]
+    store.path.write_bytes(cut)
+    for use in (store.current, store.entries, lambda: store.record([], seen=0)):
+        with pytest.raises(InputError, match=r"is damaged.*Restore a backup"):
+            use()
+    assert store.path.read_bytes() == cut
 
 
 def test_a_full_disk_is_a_clear_error_and_leaves_the_store_whole(store, monkeypatch):

@@ -6,9 +6,8 @@ import pytest
 
 import gofunc
 from gofunc import example
-from gofunc.evaluation import sweep as sweeps
-from gofunc.evaluation.sweep import Grid, best_setting, paper_table
-from gofunc.workspace.results import PointFolder
+from gofunc.evaluation.sweep import Grid
+from gofunc.evaluation.sweep_tables import best_setting, paper_table
 
 GRID = Grid(("knn", "svd"), (0.0, 0.2), 2, {"protocol": "paper", "aspects": ("MF", "CC")})
 
@@ -27,21 +26,18 @@ def test_each_point_equals_a_back_test_at_any_depth():
     assert paper_table(summary.query("model == 'knn'"), "p").loc["Total"].str.contains("★").sum() == 1
 
 
-def test_resumes_and_widens_without_repeating_a_point(planted, tmp_path, monkeypatch):
-    store, computed, measure = PointFolder(tmp_path / "points"), [], sweeps._measure
-
+def test_resumes_and_widens_without_repeating_a_point(planted, home):
     def cancel(share, step):
         if share > 0.3:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        gofunc.sweep(planted.old, planted.new, GRID, store=store, progress=cancel)
-    assert store.count() == 4
-    monkeypatch.setattr(sweeps, "_measure", lambda shared, run: computed.append(run) or measure(shared, run))
-    wider = Grid(GRID.models, (0.0, 0.2, 0.4), 2, GRID.shared)
-    resumed = gofunc.sweep(planted.old, planted.new, wider, store=store)
-    assert len(computed) == 8 - 2
-    assert resumed.table().equals(gofunc.sweep(planted.old, planted.new, wider).table())
+        gofunc.sweep(planted.old, planted.new, GRID, progress=cancel)
+    assert len(list(home.glob("sweeps/*/*.json"))) == 4
+    wider, steps = Grid(GRID.models, (0.0, 0.2, 0.4), 2, GRID.shared), []
+    resumed = gofunc.sweep(planted.old, planted.new, wider, progress=lambda share, step: steps.append(step))
+    assert steps[-1] == "Runs: 6 of 6 done"
+    assert resumed.table().equals(gofunc.sweep(planted.old, planted.new, wider, reuse=False).table())
 
 
 @contextmanager
@@ -64,6 +60,6 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_is_killed(planted):
 
         address = local.scheduler_address
         scores = gofunc.crossval(planted.dataset(), model="layered", folds=4, scheduler=address)
-        swept = gofunc.sweep(planted.dataset(), planted.new, grid, scheduler=address, progress=kill_one)
-    assert killed and swept.table().equals(gofunc.sweep(planted.dataset(), planted.new, grid).table())
+        swept = gofunc.sweep(planted.dataset(), planted.new, grid, reuse=False, scheduler=address, progress=kill_one)
+    assert killed and swept.table().equals(gofunc.sweep(planted.dataset(), planted.new, grid, reuse=False).table())
     assert (scores.matrix != gofunc.crossval(planted.dataset(), model="layered", folds=4).matrix).nnz == 0

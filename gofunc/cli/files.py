@@ -1,13 +1,14 @@
 """The commands that get files and describe them."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import click
 
-from gofunc.cli import common
-from gofunc.cli.common import FILE
+from gofunc.cli import options
+from gofunc.cli.options import FileOptions
+from gofunc.cli.output import check_out, check_outside_workspace, progress_bar, say, write_table
 from gofunc.common.files import replacing
 from gofunc.workspace.organisms import ORGANISMS
 
@@ -16,9 +17,10 @@ _folder = click.option(
 )
 
 
-def _copy(files: list[tuple[str, Path]], folder: Path) -> None:
+def _copy(paths: Iterable[Path], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for _, path in files:
+    for path in paths:
+        check_outside_workspace(folder / path.name)
         with replacing(folder / path.name) as scratch:
             shutil.copyfile(path, scratch)
         click.echo(folder / path.name)
@@ -28,45 +30,99 @@ def _copy(files: list[tuple[str, Path]], folder: Path) -> None:
 @click.argument("organism", type=click.Choice(list(ORGANISMS), case_sensitive=False))
 @click.option("--release", "releases", multiple=True, metavar="DATE", help="YYYY-MM-DD or current.  [default: current]")
 @click.option("--features", is_flag=True, help="Also get UniProt's domains and sequences, as they are today.")
+@click.option("--project", metavar="NAME", help="Also load the files into this project, in place of those that it has.")
 @_folder
-def fetch(organism: str, releases: tuple[str, ...], features: bool, out: Path) -> None:
-    """Download an organism's annotations and the ontology, and print where they are."""
+def fetch(organism: str, releases: tuple[str, ...], features: bool, project: str | None, out: Path) -> None:
+    """Download an organism's annotations and their ontologies, and print where they are."""
+    from gofunc.cli.working import in_words, open_workspace, project_of
     from gofunc.workspace import fetch as downloads
+    from gofunc.workspace.inputs import Inputs
+    from gofunc.workspace.stored_files import keep_copy
 
-    with common.progress_bar() as progress:
+    check_outside_workspace(out)
+    with progress_bar() as progress:
         files = downloads.fetch(downloads.plan(organism, releases, features=features), progress)
-    _copy(files, out)
+    _copy((path for _, path in files), out)
+    if project:
+        open_workspace()
+        inputs = Inputs().adding(files)
+        chosen = project_of(FileOptions(project=project), inputs)
+        place = in_words(chosen)
+        chosen.change_inputs(lambda _: inputs.moved(keep_copy))
+        say(f"Loaded them into {place}.")
 
 
 @click.command()
 @_folder
 def example(out: Path) -> None:
     """Copy the bundled example's files to a folder."""
-    from gofunc import example as bundled
+    from gofunc.workspace.example_files import FOLDER, INPUTS
 
-    _copy([*bundled.FILES, ("", bundled.FOLDER / "CREDITS.md")], out)
+    check_outside_workspace(out)
+    _copy([*INPUTS.paths(), FOLDER / "CREDITS.md"], out)
 
 
 @click.command()
-@click.argument("older", metavar="OLD", type=FILE)
-@click.argument("newer", metavar="[NEW]", type=FILE, required=False)
-@common.reading
-@common.features
-@common.split_at
-@click.option("--out", type=common.OUT, help="Write each change between the releases here.")
-def inspect(out: Path | None, **given: Any) -> None:
+@options.two_releases
+@options.features
+@options.split_at
+@click.option("--out", type=options.OUT, help="Write each change between the releases here.")
+@options.reading
+def inspect(files: FileOptions, out: Path | None) -> None:
     """Report on the files, count their annotations, and compare two releases."""
+    from gofunc.cli.working import inputs_of, note_unused_taxon_rules, project_of, report_on
     from gofunc.evaluation.changes import changes, swings, table_one
+    from gofunc.workspace.loaded import load
 
-    loaded = common.load(given)
-    old, new = loaded.pair if loaded.inputs.can_backtest or out else (loaded.latest, None)
+    inputs = inputs_of(files)
+    if out:
+        check_out(out, inputs.paths())
+    source = load(inputs)
+    report_on(source)
+    note_unused_taxon_rules(files)
+    if files.project:
+        project_of(files, inputs)  # it refuses another organism's release
+    compares = inputs.can_backtest or out is not None
+    old, new = source.pair if compares else (source.latest, None)
     click.echo(table_one(old, new).to_string(float_format="{:.1%}".format))
-    for name, found in loaded.dataset(backtest=new is not None).features.items():
+    for name, found in source.dataset(backtest=compares).features.items():
         click.echo(f"{name}: {found.covered:,} proteins, {len(found.columns):,} features")
-    if new is not None:
-        changed = changes(old, new)
-        click.echo(f"\n{len(old.ids.intersection(new.ids)):,} genes are in both releases")
-        click.echo("\n".join([changed.value_counts(["change", "aspect"]).unstack().to_string(), *swings(changed)]))
-        if out:
-            common.check_out(out, *(path for _, path in loaded.inputs.files()))
-            common.write_table(out, changed, "changes")
+    if new is None:
+        return
+    changed = changes(old, new)
+    click.echo(f"\n{len(old.ids.intersection(new.ids)):,} genes are in both releases")
+    click.echo(changed.value_counts(["change", "aspect"]).unstack().to_string())
+    for sentence in swings(changed):
+        click.echo(sentence)
+    if out:
+        write_table(out, changed, "changes")
+
+
+@click.command("projects")
+def list_projects() -> None:
+    """List the workspace's projects."""
+    import pandas as pd
+
+    from gofunc.cli.working import open_workspace
+    from gofunc.common.errors import DamagedError
+    from gofunc.formats.sheets import tsv
+    from gofunc.workspace import projects
+    from gofunc.workspace.home import home
+
+    open_workspace()
+    say(f"The workspace is {home()}")
+    rows = []
+    for project in projects.listed():
+        try:
+            decisions = str(len(project.decisions.current(["gene"])))
+        except DamagedError as error:
+            say(error)
+            decisions = "damaged"
+        latest = project.inputs().latest
+        rows.append(
+            (project.name, project.record.organism, latest.name if latest else "", len(project.runs()), decisions)
+        )
+    if not rows:
+        say("It has no projects yet. Load files on the Data page, or run a command on a release.")
+        return
+    click.echo(tsv(pd.DataFrame(rows, columns=["project", "organism", "release", "runs", "decisions"])), nl=False)

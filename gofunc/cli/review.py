@@ -1,14 +1,19 @@
 """The commands over curators' decisions."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
-from gofunc.cli import common
-from gofunc.cli.common import FILE, say
+from gofunc.cli import options
+from gofunc.cli.options import FILE, FileOptions
+from gofunc.cli.output import check_out, say, write
 from gofunc.common.errors import InputError
+
+if TYPE_CHECKING:
+    from gofunc.curation.export import Submission
+    from gofunc.workspace.exporting import ProjectDecisions
+    from gofunc.workspace.project import Project
 
 
 @click.group()
@@ -18,34 +23,81 @@ def review() -> None:
 
 @review.command("import")
 @click.argument("sheet", type=FILE)
-@click.option("--annotations", "older", required=True, type=FILE, help="The release that the sheet's genes are from.")
-@common.reading
+@click.option("--annotations", "older", type=FILE, help="The release that the sheet's genes are from.")
 @click.option("--curator", required=True, help="Who decided.")
 @click.option("--overwrite", is_flag=True, help="Replace other curators' decisions too.")
-def import_(sheet: Path, curator: str, overwrite: bool, **given: Any) -> None:
+@options.reading
+def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> None:
     """Save the decisions of a sheet with the columns gene, term and decision."""
-    from gofunc.curation.importing import import_sheet
-    from gofunc.workspace import library
+    from gofunc.cli.working import in_words, inputs_of, project_of, report_on
+    from gofunc.workspace.loaded import load
+    from gofunc.workspace.sheet_import import read_sheet
 
-    ontology, loaded = given["ontology"], common.load(given)
-    options: dict[str, Any] = {"links": loaded.links, "taxon_rules": loaded.taxon_rules, "overwrite": overwrite}
-    saved, report = import_sheet(sheet, library.decisions(), loaded.latest, curator, **options)
-    library.remember_ontology(ontology)
-    say(f"{report}\nSaved {saved:,} decisions")
+    inputs = inputs_of(files)
+    source = load(inputs)
+    report_on(source)
+    project = project_of(files, inputs)
+    place = in_words(project)
+    imported = read_sheet(sheet, project, source, curator, overwrite=overwrite)
+    project.take_from_command(inputs)
+    imported.save(project.decisions)
+    say(f"{imported.report}\nSaved {imported.changed:,} decisions in {place}.")
+
+
+def _for_submission(chosen: "list[Project]") -> "list[Project]":
+    """Practice on the example never joins real work in one file, and neither do two projects of one organism."""
+    real = [project for project in chosen if not project.record.is_example]
+    if real and len(real) < len(chosen):
+        say("The example's decisions are left out. To export those, name it with --project.")
+    for first in real:
+        twins = [other.name for other in real if other.record.is_of(first.record.taxa)]
+        if len(twins) > 1:
+            raise InputError(f"The projects {', '.join(twins)} are of one organism. Choose one with --project.")
+    return real or chosen
+
+
+def _submission(parts: "list[ProjectDecisions]", db: str, taxon: str) -> "Submission":
+    import pandas as pd
+
+    from gofunc.curation.export import Submission
+
+    if (db or taxon) and sum((part.table["taxon"] == "").any() or (part.table["db"] == "").any() for part in parts) > 1:
+        raise InputError("--db and --taxon would apply to the genes of several projects. Choose one with --project.")
+    each = [part.submission(db=db, taxon=taxon) for part in parts]
+    return Submission(
+        pd.concat([one.fit for one in each], ignore_index=True),
+        pd.concat([one.held_back for one in each], ignore_index=True),
+        all(one.taxon_checked for one in each),
+    )
+
+
+def _report_on(submission: "Submission") -> None:
+    for row in submission.held_back.itertuples():
+        say(f"Held back {row.gene} {row.term}: {row.fault}")
+    for row in submission.fit[submission.fit["caution"] != ""].itertuples():
+        say(f"Look again at {row.gene} {row.term}: {row.caution}")
+    if submission.fit.empty and submission.held_back.empty:
+        raise InputError("No row is accepted yet, so there is nothing to submit. --format tsv writes all decisions.")
+    if submission.fit.empty:
+        raise InputError("None of the accepted rows is fit to submit.")
+    if not submission.taxon_checked:
+        say("Taxon constraints: not checked. Give GO's constraints and the lineages with --taxon-rules.")
 
 
 @review.command()
 @click.option("--format", "kind", required=True, type=click.Choice(["gaf", "gpad", "tsv", "xlsx"]))
+@click.option("--project", "name", metavar="NAME", help="The project to export.  [default: all that have decisions]")
 @click.option("--reference", default="", help="For GAF and GPAD: the PMID, DOI or GO_REF that describes your method.")
 @click.option("--assigned-by", default="", help="For GAF and GPAD: your group's name in GO.")
-@click.option("--ontology", type=FILE, help="Check against this one.  [default: the dashboard's, or the last imported]")
-@common.taxon_rules
-@click.option("--db", default="", help="The database of genes whose file named none.")
-@click.option("--taxon", default="", help="The taxon of genes whose file named none.")
+@click.option("--ontology", type=FILE, help="Check against this one.  [default: the project's newest]")
+@options.taxon_rules
+@click.option("--db", default="", help="For GAF and GPAD: the database of genes whose file named none.")
+@click.option("--taxon", default="", help="For GAF and GPAD: the taxon of genes whose file named none.")
 @click.option("--only-taxon", default="", help="Export only this organism's decisions.")
-@common.out
+@options.out
 def export(
     kind: str,
+    name: str | None,
     reference: str,
     assigned_by: str,
     ontology: Path | None,
@@ -56,55 +108,59 @@ def export(
     out: Path,
 ) -> None:
     """Write the accepted rows as GAF 2.2 or GPAD 2.0, or all decisions as a table."""
-    from gofunc.curation.export import Submission
-    from gofunc.curation.standing import SHEET_COLUMNS, described
-    from gofunc.formats import sheets
-    from gofunc.formats.species import named_taxon
-    from gofunc.workspace import library
-    from gofunc.workspace.inputs import Loaded
+    import pandas as pd
 
-    store, inputs = library.decisions(), library.review_inputs()
-    loaded = Loaded(
-        replace(inputs, ontology=ontology or inputs.ontology, taxon_rules=taxon_rules or inputs.taxon_rules)
-    )
-    common.check_out(out, store.path, *(path for _, path in loaded.inputs.files()))
-    if (decisions := store.current()).empty:
-        raise InputError("There are no decisions yet. Make some on the Review page, or import a sheet.")
-    decisions = decisions[decisions["taxon"] == named_taxon(only_taxon)] if only_taxon else decisions
-    table = described(decisions, loaded.ontology, loaded.latest if inputs.ready else None, loaded.links)
-    if kind in ("tsv", "xlsx"):
-        common.write(out, getattr(sheets, kind)(table[SHEET_COLUMNS]), f"{len(table):,} decisions")
+    from gofunc.cli.working import open_workspace
+    from gofunc.formats import sheets
+    from gofunc.workspace.exporting import ProjectDecisions, projects_to_export
+
+    open_workspace()
+    check_out(out, [*taxon_rules, *filter(None, [ontology])])
+    is_table = kind in ("tsv", "xlsx")
+    chosen = projects_to_export(name, only_taxon)
+    if not is_table:
+        chosen = _for_submission(chosen)
+    if len(chosen) > 1:
+        say(f"These rows are of {len(chosen)} projects ({', '.join(p.name for p in chosen)}). --project exports one.")
+    parts = [ProjectDecisions.of(project, ontology=ontology, taxon_rules=taxon_rules) for project in chosen]
+    for part in parts:
+        if part.caution:
+            say(f"Note: {part.caution}")
+    if is_table:
+        if reference or assigned_by or db or taxon or taxon_rules:
+            say("Note: --reference, --assigned-by, --db, --taxon and --taxon-rules apply only to GAF and GPAD.")
+        table = pd.concat([part.sheet() for part in parts], ignore_index=True)
+        write(out, sheets.tsv(table) if kind == "tsv" else sheets.xlsx(table), f"{len(table):,} decisions")
         return
-    submission = Submission.of(table, loaded.ontology, loaded.taxon_rules, db=db, taxon=taxon)
+    submission = _submission(parts, db, taxon)
     content = submission.file(kind, reference=reference, assigned_by=assigned_by)
-    for row in submission.held_back.itertuples():
-        say(f"Held back {row.gene} {row.term}: {row.fault}")
-    for row in submission.fit[submission.fit["caution"] != ""].itertuples():
-        say(f"Look again at {row.gene} {row.term}: {row.caution}")
-    if len(taxa := submission.fit["taxon"].unique()) > 1:
-        say(f"These rows are of {len(taxa)} taxa ({', '.join(taxa)}). --only-taxon exports one.")
-    if submission.fit.empty and len(submission.held_back):
-        raise InputError("None of the accepted rows is fit to submit.")
-    if not submission.taxon_checked:
-        say("Taxon constraints: not checked. Give GO's constraints and the lineages with --taxon-rules.")
-    common.write(out, content, f"{len(submission.fit):,} annotations ({len(submission.held_back):,} held back)")
+    _report_on(submission)
+    write(out, content, f"{len(submission.fit):,} annotations ({len(submission.held_back):,} held back)")
 
 
 @review.command()
-@common.out
+@options.out
 def backup(out: Path) -> None:
-    """Write every decision and its history to one file."""
-    from gofunc.workspace import library
+    """Write every project's decisions and their history to one file."""
+    from gofunc.cli.working import open_workspace
+    from gofunc.workspace.backups import Backup
 
-    store = library.decisions()
-    common.check_out(out, store.path)
-    common.write(out, store.backup(), "the backup")
+    open_workspace()
+    check_out(out, is_backup=True)
+    made = Backup.of_workspace()
+    made.check_can_replace(out)
+    names = ", ".join(record.name for record in made.histories)
+    write(out, made.content(), f"a backup of {made.size:,} entries ({names})")
+    if made.damage:
+        raise InputError(" ".join(["The backup is incomplete.", *map(str, made.damage)]))
 
 
 @review.command()
 @click.argument("file", type=FILE)
 def restore(file: Path) -> None:
-    """Add a backup's decisions to those here."""
-    from gofunc.workspace import library
+    """Add a backup's decisions to those here, each to its own project."""
+    from gofunc.cli.working import open_workspace
+    from gofunc.workspace import backups
 
-    say(f"Restored {library.decisions().restore(file):,} entries")
+    open_workspace()
+    say(backups.in_words(backups.restore(file)))

@@ -1,14 +1,15 @@
 """Making a decision, and checking it first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gofunc.common.errors import InputError
 from gofunc.curation.checks import DEFAULT_EVIDENCE, evidence_faults
 from gofunc.curation.store import Decision
-from gofunc.data.annotations import GENE_COLUMNS, Annotations
+from gofunc.data.annotations import Annotations
+from gofunc.data.ontology import Ontology
 from gofunc.formats.columns import standard_reference
 from gofunc.formats.taxa import TaxonRules
-from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms, catalytic
+from gofunc.ranking.blocks import Block, blocked_terms, catalytic
 
 REASONS = (
     "Too general",
@@ -24,11 +25,22 @@ REASONS = (
 )
 
 
-def decide(release: Annotations, gene: int, term: int, decision: str, **details: str) -> Decision:
+def decide(release: Annotations, gene: int, term: int, decision: str, *, curator: str, run: str = "") -> Decision:
     """A decision on a gene and term, given by position, with the gene's details from the release."""
-    about = {name: release.genes[name].array[gene] for name in GENE_COLUMNS}
-    about |= {"db": about["db"] or release.db, "taxon": about["taxon"] or release.taxon}  # for a gene with no details
-    return Decision(gene=release.ids[gene], term=release.ontology.ids[term], decision=decision, **about, **details)
+    details = release.genes
+    return Decision(
+        gene=release.ids[gene],
+        term=release.ontology.ids[term],
+        decision=decision,
+        curator=curator,
+        run=run,
+        db=details["db"].array[gene] or release.db,
+        symbol=details["symbol"].array[gene],
+        name=details["name"].array[gene],
+        synonyms=details["synonyms"].array[gene],
+        type=details["type"].array[gene],
+        taxon=details["taxon"].array[gene] or release.taxon,
+    )
 
 
 @dataclass(frozen=True)
@@ -48,29 +60,64 @@ class Draft:
 
 
 class Vetting:
-    """Checks a decision before it is made."""
+    """Checks a decision before it is made, by the newest ontology, which may be newer than the release's."""
 
-    def __init__(self, release: Annotations, rules: TaxonRules) -> None:
-        self._release, self._blocks = release, blocked_terms(release.ontology, rules, release.taxon)
-        self._catalytic = catalytic(release.ontology)
+    def __init__(self, release: Annotations, rules: TaxonRules, newest: Ontology | None = None) -> None:
+        self._release = release
+        self.ontology = release.ontology if newest is None else newest
+        self._blocks = blocked_terms(self.ontology, rules, release.taxon)
+        self._is_catalytic = catalytic(self.ontology)
 
-    def objection(self, gene: int, term: int) -> str:
-        """Why a pair may not be accepted, if there is a reason."""
-        block = Block.NOT if self._release.ruled_out[gene, term] else Block(self._blocks[term])
-        return "A root says nothing" if self._release.ontology.is_root[term] else BLOCKS.get(block, "")
+    def _position(self, term_id: str) -> int:
+        return int(self.ontology.positions([term_id])[0])
 
-    def decision(self, gene: int, suggested: int, draft: Draft, **about: str) -> Decision:
+    def objection(self, gene: int, term_id: str) -> str:
+        """Why a pair may not be accepted, or else an empty string."""
+        term = self._position(term_id)
+        if term < 0:
+            return f"It is obsolete in the ontology of {self.ontology.version}, so swap it for another term"
+        if self.ontology.is_root[term]:
+            return "A root says nothing"
+        in_release = term if self.ontology is self._release.ontology else self._release.ontology.positions([term_id])[0]
+        if in_release >= 0 and self._release.ruled_out[gene, in_release]:
+            return Block.NOT.words
+        return Block(self._blocks[term]).words
+
+    def _term_named(self, text: str) -> str:
+        for ontology in (self.ontology, self._release.ontology):
+            if found := ontology.named(text):
+                return found[0]
+        raise InputError(f"No term has the id or name '{text}'. Correct it, or empty the field.")
+
+    def _fault(self, gene: int, accepted: Decision) -> str:
+        if objection := self.objection(gene, accepted.term):
+            return objection
+        term = self._position(accepted.term)
+        aspect = self.ontology.aspect[term]
+        faults = evidence_faults(
+            accepted.evidence, accepted.reference, accepted.with_from, aspect, self._is_catalytic[term]
+        )
+        return next(faults, "")
+
+    def label(self, term_id: str) -> str:
+        """A term's name and id, from whichever ontology has it."""
+        for ontology in (self.ontology, self._release.ontology):
+            if term_id in ontology:
+                return ontology.label(term_id)
+        return term_id
+
+    def decision(self, gene: int, suggested: int, draft: Draft, *, curator: str, run: str = "") -> Decision:
         """The decision on a suggestion, or an error that says what to put right."""
-        go, term, about = self._release.ontology, suggested, about | {"reason": draft.reason, "note": draft.note}
-        if draft.decision == "accept":
-            if wanted := draft.term or draft.other_term.strip():
-                if not (named := go.named(wanted)):
-                    raise InputError(f"No term has the id or name '{wanted}'. Correct it, or empty the field.")
-                term = go.position(named[0])
-            reference, with_from = standard_reference(draft.reference), draft.with_from.strip()
-            faults = evidence_faults(draft.evidence, reference, with_from, go.aspect[term], self._catalytic[term])
-            if fault := self.objection(gene, term) or next(faults, ""):
-                raise InputError(f"{go.label(go.ids[term])} was not accepted. {fault}.")
-            about |= {"evidence": draft.evidence, "reference": reference, "with_from": with_from}
-            about |= {} if term == suggested else {"suggested": go.ids[suggested]}
-        return decide(self._release, gene, term, draft.decision, **about)
+        made = decide(self._release, gene, suggested, draft.decision, curator=curator, run=run)
+        made = replace(made, reason=draft.reason, note=draft.note)
+        if draft.decision != "accept":
+            return made
+        reference = standard_reference(draft.reference)
+        made = replace(made, evidence=draft.evidence, reference=reference, with_from=draft.with_from.strip())
+        if wanted := draft.term or draft.other_term.strip():
+            term_id = self._term_named(wanted)
+            if term_id != made.term:
+                made = replace(made, term=term_id, suggested=made.term)
+        if fault := self._fault(gene, made):
+            raise InputError(f"{self.label(made.term)} was not accepted. {fault}.")
+        return made

@@ -2,142 +2,218 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, lookup
+from gofunc.common.enums import WordedEnum
+from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, portion, silent
 from gofunc.data.annotations import LEVELS, Annotations, Level
 from gofunc.data.dataset import Dataset
 from gofunc.data.links import Links
 from gofunc.data.releases import align, check_not_later
 from gofunc.formats.taxa import TaxonRules
-from gofunc.ranking.prediction import DEPTH, Ranking, by_aspect, predict, rank_aspect, settle
-from gofunc.ranking.protocols import Settings, reproducibly
+from gofunc.ranking.prediction import DEPTH, Ranking, rank, rank_aspect
+from gofunc.ranking.protocols import reproducibly
+from gofunc.ranking.scoring import by_aspect
+from gofunc.ranking.settings import Settings
 
 TOP = 250
+"""Domeniconi et al. count this many predictions in each aspect."""
 MAX_TOP = 1000
 """How far down the dashboard's curves and sweeps count."""
-NOT_JUDGED = -1
-OUTCOME: dict[Level, int] = {"any": 1, "curated": 2, "experiment": 3}
-"""A pair's outcome is that of the strongest evidence that confirms it, or 0."""
+PAIRS_PER_COUNTED = 20
+"""A back-test ranks this many pairs for each that it counts, as it skips retired genes and a gene's lesser pairs."""
+RANKING_SHARE = 0.95
+"""The part of the progress bar that the model takes. The baseline takes the rest."""
+
+
+class Outcome(WordedEnum):
+    """What became of a pair: the strongest evidence that the newer release has for it."""
+
+    GENE_RETIRED = -1, "Gene retired"
+    UNCONFIRMED = 0, "Not yet"
+    ELECTRONIC = 1, "✓ Electronic"
+    CURATED = 2, "✓ Curated"
+    EXPERIMENT = 3, "✓ Experiment"
+
+
+OUTCOME: dict[Level, Outcome] = {
+    "any": Outcome.ELECTRONIC,
+    "curated": Outcome.CURATED,
+    "experiment": Outcome.EXPERIMENT,
+}
+"""The weakest outcome that confirms a pair at each level of evidence."""
 
 
 @dataclass(frozen=True, eq=False)
 class LaterRelease:
-    """The newer release on the older one's genes. No model ever receives one."""
+    """The newer release of a back-test, on the older one's genes. No model ever receives one."""
 
-    shared: Array
+    is_shared: Array
     """A mask of the genes that both files hold."""
-    later: Mapping[Level, Matrix]
+    unfolded: Mapping[Level, Matrix]
+    """Gene × term, at each level of evidence."""
 
     @classmethod
     def of(cls, dataset: Dataset, new: Annotations, links: Links | None = None) -> "LaterRelease":
+        """Refuses releases that do not make a pair, and another species that is newer than the older release."""
         old = dataset.annotations.on_genes(dataset.ids[dataset.listed])
         for other in dataset.others:
             check_not_later(old, other)
-        new = align(old, new, links, keep="old")[1]
-        placed = new.on_genes(dataset.ids)
-        return cls(
-            dataset.listed & (new.ids.get_indexer(dataset.ids) >= 0), {level: placed.at(level) for level in LEVELS}
-        )
+        _, new = align(old, new, links, keep="old")
+        is_shared = dataset.listed & (new.ids.get_indexer(dataset.ids) >= 0)
+        on_older_genes = new.on_genes(dataset.ids)
+        return cls(is_shared, {level: on_older_genes.at(level) for level in LEVELS})
 
     def outcomes(self, pairs: pd.DataFrame) -> Array:
-        gene, term = pairs["gene"].to_numpy(), pairs["term"].to_numpy()
-        found = sum(lookup(matrix, gene, term).astype(np.int8) for matrix in self.later.values())
-        return np.where(self.shared[gene], found, NOT_JUDGED).astype(np.int8)
+        """Each pair's `Outcome`."""
+        genes = pairs["gene"].to_numpy()
+        terms = pairs["term"].to_numpy()
+        outcomes = np.full(len(pairs), Outcome.UNCONFIRMED, np.int8)
+        for level, outcome in OUTCOME.items():
+            outcomes[lookup(self.unfolded[level], genes, terms)] = outcome
+        outcomes[~self.is_shared[genes]] = Outcome.GENE_RETIRED
+        return outcomes
 
 
 def counted_rows(pairs: pd.DataFrame, outcomes: Array, settings: Settings) -> dict[str, Array]:
     """For each aspect, the positions of the pairs that the protocol counts."""
+    is_judged = outcomes != Outcome.GENE_RETIRED
     found = {}
     for aspect in settings.aspects:
-        rows = np.flatnonzero((pairs["aspect"] == aspect).to_numpy() & (outcomes != NOT_JUDGED))
-        found[aspect] = rows[~pairs["gene"].iloc[rows].duplicated().to_numpy()] if settings.strict else rows
+        rows = np.flatnonzero((pairs["aspect"] == aspect).to_numpy() & is_judged)
+        if settings.strict:
+            is_genes_best = ~pairs["gene"].iloc[rows].duplicated().to_numpy()
+            rows = rows[is_genes_best]
+        found[aspect] = rows
     return found
 
 
 def counted(pairs: pd.DataFrame, outcomes: Array, settings: Settings, top: int) -> dict[str, Array]:
-    """For each aspect, the outcomes of the first `top` of those."""
+    """For each aspect, the outcomes of the first `top` pairs that the protocol counts."""
     return {aspect: outcomes[rows[:top]] for aspect, rows in counted_rows(pairs, outcomes, settings).items()}
 
 
-def trial(
-    dataset: Dataset, judge: LaterRelease, settings: Settings, rules: TaxonRules, top: int, progress: Progress = silent
+def quick_backtest(
+    dataset: Dataset,
+    later: LaterRelease,
+    settings: Settings,
+    taxon_rules: TaxonRules,
+    top: int,
+    progress: Progress = silent,
 ) -> dict[str, Array]:
-    """The counted outcomes alone, which is quicker than a whole ranking and gives the same."""
+    """The counted outcomes alone. They are those of a whole back-test, which takes longer."""
     found = {}
     for aspect, part in by_aspect(settings, progress):
-        pairs, _ = rank_aspect(
-            dataset, settings, aspect, taxon_rules=rules, depth=top, genes=judge.shared, progress=part
-        )
-        found[aspect] = counted(pairs, judge.outcomes(pairs), settings, top)[aspect]
+        pairs = rank_aspect(
+            dataset, settings, aspect, taxon_rules=taxon_rules, depth=top, only_genes=later.is_shared, progress=part
+        ).pairs
+        found[aspect] = counted(pairs, later.outcomes(pairs), settings, top)[aspect]
     return found
 
 
-def tally(outcomes: Mapping[str, Array], top: int = TOP, level: Level = "any") -> dict[str, dict[str, int]]:
-    """AspectMeasures, confirmed at an evidence level, and confirmed by experiment, for each aspect and in total."""
+class Counts(TypedDict):
+    """How many pairs were judged, and how many of those were confirmed."""
+
+    judged: int
+    confirmed: int
+    by_experiment: int
+
+
+class CountsWithBaseline(Counts):
+    """With the number that is confirmed for the model "frequency"."""
+
+    frequency_confirmed: int
+
+
+def count(outcomes: Array, level: Level = "any") -> Counts:
+    """The counts of some outcomes, where evidence of at least `level` confirms."""
+    if level not in OUTCOME:
+        raise InputError(f"The evidence that confirms must be one of {', '.join(OUTCOME)}, not '{level}'.")
+    return Counts(
+        judged=len(outcomes),
+        confirmed=int((outcomes >= OUTCOME[level]).sum()),
+        by_experiment=int((outcomes >= Outcome.EXPERIMENT).sum()),
+    )
+
+
+def tally(outcomes: Mapping[str, Array], top: int = TOP, level: Level = "any") -> dict[str, Counts]:
+    """The counts among the first `top` outcomes of each aspect, and their "total"."""
     parts = {aspect: found[:top] for aspect, found in outcomes.items()}
-    return {
-        name: {
-            "judged": len(found),
-            "confirmed": int((found >= OUTCOME[level]).sum()),
-            "by_experiment": int((found >= OUTCOME["experiment"]).sum()),
-        }
-        for name, found in (parts | {"total": np.concatenate(list(parts.values()))}).items()
-    }
+    parts["total"] = np.concatenate(list(parts.values()))
+    return {name: count(found, level) for name, found in parts.items()}
 
 
-def share_confirmed_near(outcomes: Array, rank: int, level: Level = "any", window: int = 100) -> tuple[int, int]:
-    """How many were confirmed, and of how many, among the counted pairs around a rank (from 0)."""
-    near = outcomes[max(0, min(rank - window // 2, len(outcomes) - window)) :][:window]
-    return int((near >= OUTCOME[level]).sum()), len(near)
+def counts_near(outcomes: Array, rank: int, window: int = 100) -> Counts:
+    """The counts among the `window` counted pairs around a rank, which starts at 0."""
+    start = max(0, min(rank - window // 2, len(outcomes) - window))
+    return count(outcomes[start : start + window])
 
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    """A ranking from the older release, marked by the newer, with term frequency beside it."""
+    """A ranking from the older release, marked by the newer, with term frequency beside it.
+
+    Attributes
+    ----------
+    ranking
+        What the model predicted from the older release.
+    outcomes
+        The `Outcome` of each pair of the ranking.
+    baseline
+        For each aspect, the counted outcomes of the model "frequency".
+    top
+        How many pairs of each aspect `counts` judges.
+    """
 
     ranking: Ranking
     outcomes: Array
-    """One for each pair of the ranking."""
     baseline: Mapping[str, Array]
-    """The counted outcomes of `frequency`."""
     top: int = TOP
 
     def counted(self, top: int) -> dict[str, Array]:
+        """For each aspect, the outcomes of the first `top` pairs that the protocol counts."""
         return counted(self.ranking.pairs, self.outcomes, self.ranking.settings, top)
 
-    def counts(self, level: Level = "any") -> dict[str, dict[str, int]]:
-        """AspectMeasures, confirmed and by_experiment among the top of each aspect, with frequency's count."""
-        ours, theirs = tally(self.counted(self.top), self.top, level), tally(self.baseline, self.top, level)
-        return {name: row | {"frequency_confirmed": theirs[name]["confirmed"]} for name, row in ours.items()}
+    def counts(self, level: Level = "any") -> dict[str, CountsWithBaseline]:
+        """How many of the top predictions were confirmed.
+
+        Parameters
+        ----------
+        level
+            The evidence that confirms: "any", "curated" or "experiment".
+
+        Returns
+        -------
+        dict
+            For each aspect and for "total": `judged`, `confirmed`, `by_experiment` and `frequency_confirmed`.
+        """
+        ours = tally(self.counted(self.top), self.top, level)
+        baseline = tally(self.baseline, self.top, level)
+        return {name: {**ours[name], "frequency_confirmed": baseline[name]["confirmed"]} for name in ours}
 
 
-def validate(
-    old: Annotations | Dataset,
-    new: Annotations,
-    settings: Settings | None = None,
+def backtest(
+    dataset: Dataset,
+    later: LaterRelease,
+    settings: Settings,
     *,
+    taxon_rules: TaxonRules,
     top: int = TOP,
-    links: Links | None = None,
-    taxon_rules: TaxonRules | None = None,
     progress: Progress = silent,
-    **choices: Any,
 ) -> Backtest:
-    """Predict from the older release, and mark what the newer one confirms.
-
-    >>> from gofunc import example
-    >>> validate(*example.releases(), model="svd", aspects=["MF"]).counts()["MF"]["judged"]
-    250
-    """
-    dataset, settings, rules = Dataset.of(old), settle(settings, choices), taxon_rules or TaxonRules()
-    judge = LaterRelease.of(dataset, new, links)
-    depth = max(DEPTH, 20 * top)
-    ranking = predict(dataset, settings, taxon_rules=rules, depth=depth, progress=portion(progress, 0, 0.95))
+    """Predict from the dataset, and mark what the later release confirms."""
+    if top < 1:
+        raise InputError(f"top must be at least 1, not {top}.")
+    depth = max(DEPTH, PAIRS_PER_COUNTED * top)
     frequency = replace(settings, model="frequency", options={})
+    for_model = portion(progress, 0, RANKING_SHARE)
+    for_baseline = portion(progress, RANKING_SHARE, 1, "Baseline")
     with reproducibly():
-        baseline = trial(dataset, judge, frequency, rules, max(top, MAX_TOP), portion(progress, 0.95, 1, "Baseline"))
-    return Backtest(ranking, judge.outcomes(ranking.pairs), baseline, top)
+        ranking = rank(dataset, settings, taxon_rules=taxon_rules, depth=depth, progress=for_model)
+        baseline = quick_backtest(dataset, later, frequency, taxon_rules, max(top, MAX_TOP), for_baseline)
+    return Backtest(ranking, later.outcomes(ranking.pairs), baseline, top)

@@ -1,33 +1,100 @@
 """Back-tests over a grid of models, values of p and seeds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array
+from gofunc.common.caching import JobCache, job_cache
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
-from gofunc.data.annotations import Annotations, Level
+from gofunc.data.annotations import Level
 from gofunc.data.dataset import Dataset
-from gofunc.data.links import Links
-from gofunc.evaluation.backtest import MAX_TOP, TOP, LaterRelease, tally, trial
+from gofunc.evaluation.backtest import MAX_TOP, TOP, LaterRelease, count, quick_backtest
 from gofunc.evaluation.parallel import distribute
 from gofunc.formats.taxa import TaxonRules
-from gofunc.models.registry import model_type
-from gofunc.ranking.protocols import Settings, visible
+from gofunc.models.registry import DEFAULT_MODEL, model_type
+from gofunc.ranking.protocols import hides_iea, visible
+from gofunc.ranking.settings import Settings
 
 PAPER_PS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
+"""The values of p in Table 3 of Domeniconi et al."""
 MAX_RUNS = 20_000
 TOTAL = "Total"
+_RUN_COLUMNS = ["model", "p", "seed"]
+_COUNT_COLUMNS = ["judged", "confirmed", "by_experiment", "annotations", "removed", "gained"]
+_SWEPT = {"model", "p", "options"}
+
+
+def has_p(model: str) -> bool:
+    """Whether a model hides annotations in training, so that p means something to it."""
+    return model_type(model).default_p is not None
 
 
 @dataclass(frozen=True)
-class Point:
-    """One model, p, seed and aspect."""
+class Grid:
+    """What to sweep. Pages, commands and Python all take their defaults from here.
 
+    Parameters
+    ----------
+    models
+        The models' names.
+    ps
+        The values of p. A model that has no p runs once for each seed.
+    repeats
+        How many seeds each setting gets.
+    shared
+        The fields of `Settings` that every run has, such as ``{"protocol": "paper"}``. Seeds count up from its `seed`.
+    options
+        Each model's own settings, such as ``{"knn": {"k": 5}}``.
+
+    Examples
+    --------
+    >>> len(Grid(models=("knn", "svd"), ps=(0.1, 0.2), repeats=3).runs())
+    9
+    """
+
+    models: Sequence[str] = (DEFAULT_MODEL,)
+    ps: Sequence[float] = PAPER_PS
+    repeats: int = 10
+    shared: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "models", tuple(dict.fromkeys(self.models)))
+        object.__setattr__(self, "ps", tuple(dict.fromkeys(self.ps)))
+        if not 0 < len(self.models) * len(self.ps) * self.repeats <= MAX_RUNS:
+            raise InputError(f"A sweep needs from 1 to {MAX_RUNS:,} runs. Change the models, p or the repeats.")
+        can_be_shared = [spec.name for spec in fields(Settings) if spec.name not in _SWEPT]
+        for name in self.shared:
+            if name not in can_be_shared:
+                raise InputError(f"A sweep's runs cannot share '{name}'. They can share {', '.join(can_be_shared)}.")
+        for model in self.options:
+            if model not in self.models:
+                raise InputError(f"The sweep has options for '{model}', which is not one of its models.")
+        self.first_runs()  # each checks its own settings
+
+    def first_runs(self) -> list[Settings]:
+        """Each model at each p, with the first seed."""
+        return [
+            Settings(model=model, p=p, options=self.options.get(model, {}), **self.shared)
+            for model in self.models
+            for p in (self.ps if has_p(model) else [None])
+        ]
+
+    def runs(self) -> list[Settings]:
+        """Every run, seed by seed, so that a rough curve shows early."""
+        first_runs = self.first_runs()
+        return [replace(run, seed=run.seed + repeat) for repeat in range(self.repeats) for run in first_runs]
+
+
+class Point(NamedTuple):
+    """The result of one model, p, seed and aspect."""
+
+    settings: Settings
     outcomes: Array
     annotations: int
     removed: int
@@ -36,153 +103,162 @@ class Point:
     """How many the newer release adds to the same genes and terms."""
 
 
-class Points(Protocol):
+class PointStore(Protocol):
     """Where finished points are kept, by the settings of their one aspect."""
 
     def get(self, settings: Settings) -> Point | None: ...
-    def put(self, settings: Settings, point: Point) -> None: ...
+    def put(self, point: Point) -> None: ...
 
 
-@dataclass(frozen=True)
-class Grid:
-    """What to sweep. A model with no p runs once for each seed."""
-
-    models: tuple[str, ...] = ("knn",)
-    ps: tuple[float, ...] = PAPER_PS
-    repeats: int = 10
-    shared: Mapping[str, Any] = field(default_factory=dict)
-    """Fields of Settings that every run has; seeds count up from the one here."""
-    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """Each model's own settings."""
-
-    def runs(self) -> list[Settings]:
-        """Seed by seed, so that a rough curve shows early."""
-        if not 0 < len(self.models) * len(self.ps) * self.repeats <= MAX_RUNS:
-            raise InputError(f"A sweep needs from 1 to {MAX_RUNS:,} runs. Change the models, p or the repeats.")
-        first = self.shared.get("seed", 0)
-        return [
-            Settings(**{**self.shared, "model": model, "p": p, "seed": seed, "options": self.options.get(model, {})})
-            for seed in range(first, first + self.repeats)
-            for model in dict.fromkeys(self.models)
-            for p in (dict.fromkeys(self.ps) if model_type(model).default_p is not None else [None])
-        ]
-
-
-def single_aspects(settings: Settings) -> list[Settings]:
+def _single_aspects(settings: Settings) -> list[Settings]:
     return [replace(settings, aspects=(aspect,)) for aspect in settings.aspects]
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The points of a grid that are finished. Counting to another depth needs no new run."""
+    """The finished points of a grid. Counting to another depth, or by other evidence, needs no new run.
+
+    Attributes
+    ----------
+    grid
+        What was swept.
+    points
+        One for each finished run and aspect.
+    missing
+        The runs that are not finished, each with the aspects that it lacks.
+    """
 
     grid: Grid
-    points: Sequence[tuple[Settings, Point]]
+    points: Sequence[Point]
     missing: Sequence[Settings] = ()
 
     @classmethod
-    def stored(cls, grid: Grid, store: Points) -> "Sweep":
-        found = [(one, store.get(one)) for run in grid.runs() for one in single_aspects(run)]
-        done = [(settings, point) for settings, point in found if point is not None]
-        return cls(grid, done, [settings for settings, point in found if point is None])
+    def stored(cls, grid: Grid, store: PointStore) -> "Sweep":
+        """As much of a grid as a store holds."""
+        points = []
+        missing = []
+        for run in grid.runs():
+            lacking: list[str] = []
+            for settings in _single_aspects(run):
+                point = store.get(settings)
+                if point is None:
+                    lacking += settings.aspects
+                else:
+                    points.append(point)
+            if lacking:
+                missing.append(replace(run, aspects=lacking))
+        return cls(grid, points, missing)
 
     def table(self, top: int = TOP, level: Level = "any") -> pd.DataFrame:
-        """A row for each run and aspect. A model with no p repeats its count at every p."""
-        rows = [
-            {"model": s.model, "p": p, "seed": s.seed, "aspect": s.aspects[0]}
-            | tally({"": point.outcomes}, top, level)["total"]
-            | {"annotations": point.annotations, "removed": point.removed, "gained": point.gained}
-            for s, point in self.points
-            for p in (dict.fromkeys(self.grid.ps) if s.p is None else [s.p])
-        ]
-        keys = ["model", "p", "seed", "aspect"]
-        counts = ["judged", "confirmed", "by_experiment", "annotations", "removed", "gained"]
-        return pd.DataFrame(rows, columns=keys + counts).sort_values(keys, ignore_index=True)
+        """A row for each run and aspect. A model with no p repeats its count at every p.
+
+        Parameters
+        ----------
+        top
+            How many predictions to count in each aspect.
+        level
+            The evidence that confirms: "any", "curated" or "experiment".
+
+        Returns
+        -------
+        pandas.DataFrame
+            `model`, `p`, `seed`, `aspect`, `judged`, `confirmed` and `by_experiment`; the unfolded `annotations`, how
+            many of those training `removed`, and how many the newer release `gained`.
+        """
+        rows = []
+        for point in self.points:
+            run = point.settings
+            about = {"model": run.model, "seed": run.seed, "aspect": run.aspects[0]}
+            sizes = {"annotations": point.annotations, "removed": point.removed, "gained": point.gained}
+            counts = count(point.outcomes[:top], level)
+            for p in self.grid.ps if run.p is None else [run.p]:
+                rows.append({"p": p, **about, **counts, **sizes})
+        keys = [*_RUN_COLUMNS, "aspect"]
+        return pd.DataFrame(rows, columns=keys + _COUNT_COLUMNS).sort_values(keys, ignore_index=True)
 
     def summary(self, top: int = TOP, level: Level = "any") -> pd.DataFrame:
-        """Mean and standard deviation over seeds, by model, p and aspect, and in total over complete runs."""
-        table, keys = self.table(top, level), ["model", "p", "seed"]
-        runs = table.drop(columns="aspect").groupby(keys)
-        totals = runs.sum()[runs.size() == len(self.grid.runs()[0].aspects)].reset_index().assign(aspect=TOTAL)
+        """The confirmed predictions over the seeds, by model, p and aspect, and in total over complete runs.
+
+        Parameters
+        ----------
+        top
+            How many predictions to count in each aspect.
+        level
+            The evidence that confirms: "any", "curated" or "experiment".
+
+        Returns
+        -------
+        pandas.DataFrame
+            `model`, `p`, `aspect`, the `mean` and `sd` of the count, the number of `seeds`, and the means of
+            `by_experiment`, `share_removed` and `growth`.
+        """
+        table = self.table(top, level)
+        runs = table.drop(columns="aspect").groupby(_RUN_COLUMNS)
+        is_complete = runs.size() == len(self.grid.first_runs()[0].aspects)
+        totals = runs.sum()[is_complete].reset_index().assign(aspect=TOTAL)
         table = pd.concat([table, totals])
-        table["share_removed"] = table["removed"] / table["annotations"].clip(lower=1)
-        table["growth"] = table["gained"] / table["annotations"].clip(lower=1)
-        means = {name: (name, "mean") for name in ("by_experiment", "share_removed", "growth")}
-        groups = table.groupby(["model", "p", "aspect"], as_index=False)
-        summary = groups.agg(mean=("confirmed", "mean"), sd=("confirmed", "std"), seeds=("seed", "size"), **means)
+        annotations = table["annotations"].clip(lower=1)
+        table["share_removed"] = table["removed"] / annotations
+        table["growth"] = table["gained"] / annotations
+        summary = table.groupby(["model", "p", "aspect"], as_index=False).agg(
+            mean=("confirmed", "mean"),
+            sd=("confirmed", "std"),
+            seeds=("seed", "size"),
+            by_experiment=("by_experiment", "mean"),
+            share_removed=("share_removed", "mean"),
+            growth=("growth", "mean"),
+        )
         return summary.fillna({"sd": 0})
 
 
-def best_setting(summary: pd.DataFrame) -> tuple[str, float] | None:
-    """The model and p with the most confirmed in total, among the models that have a p."""
-    totals = summary[(summary["aspect"] == TOTAL) & summary["model"].map(has_p).astype(bool)]
-    return None if totals.empty else tuple(totals.loc[totals["mean"].idxmax(), ["model", "p"]])
-
-
-def has_p(model: str) -> bool:
-    return model_type(model).default_p is not None
-
-
-def paper_table(summary: pd.DataFrame, across: str) -> pd.DataFrame:
-    """Aspects down and `across` (model or p) along, as 'mean ± sd', with a star on the best of each row."""
-    best = summary["mean"] == summary.groupby("aspect")["mean"].transform("max")
-    cells = [
-        f"{m:.1f} ± {sd:.1f}{' ★' * bool(b)}" for m, sd, b in zip(summary["mean"], summary["sd"], best, strict=True)
-    ]
-    table = summary.assign(cell=cells).pivot(index="aspect", columns=across, values="cell").fillna("")
-    table = table.loc[[aspect for aspect in ("BP", "MF", "CC", TOTAL) if aspect in table.index]]
-    return table.rename(columns=lambda name: f"p = {name:g}" if across == "p" else name).rename_axis(columns=None)
-
-
 @dataclass(frozen=True, eq=False)
-class _Shared:
+class _PointMaker:
+    """Back-tests one run of a sweep."""
+
     dataset: Dataset
-    judge: LaterRelease
-    rules: TaxonRules
+    later: LaterRelease
+    taxon_rules: TaxonRules
     top: int
+    cache: JobCache = field(default_factory=JobCache)
+
+    def __call__(self, run: Settings) -> list[Point]:
+        with job_cache(self.cache):
+            outcomes = quick_backtest(self.dataset, self.later, run, self.taxon_rules, self.top)
+            return [self._point(settings, outcomes[settings.aspects[0]]) for settings in _single_aspects(run)]
+
+    def _point(self, settings: Settings, outcomes: Array) -> Point:
+        model = settings.scorer
+        seen = visible(self.dataset, settings)
+        problem = seen.problem(settings.aspects[0], model.min_genes)
+        in_release = self.dataset.ids.get_indexer(seen.ids)
+        genes = problem.annotated[self.later.is_shared[in_release[problem.annotated]]]
+        before = problem.known[genes].nnz
+        later = self.later.unfolded["curated" if hides_iea(settings) else "any"]
+        after = later[in_release[genes]][:, problem.terms].nnz
+        share_hidden = model.share_hidden(problem, settings.p or 0.0, settings.seed)
+        return Point(settings, outcomes, before, round(share_hidden * before), after - before)
 
 
-def _measure(shared: _Shared, settings: Settings) -> list[tuple[Settings, Point]]:
-    outcomes = trial(shared.dataset, shared.judge, settings, shared.rules, shared.top)
-    seen, points = visible(shared.dataset, settings), []
-    position = shared.dataset.ids.get_indexer(seen.ids)
-    for one in single_aspects(settings):
-        problem = seen.problem(one.aspects[0], settings.scorer.min_genes)
-        genes = problem.annotated[shared.judge.shared[position[problem.annotated]]]
-        known = problem.known[genes]
-        later = shared.judge.later["any" if seen is shared.dataset else "curated"][position[genes]][:, problem.terms]
-        removed = settings.scorer.share_hidden(problem, settings.p or 0.0, settings.seed) * known.nnz
-        points.append((one, Point(outcomes[one.aspects[0]], known.nnz, round(removed), later.nnz - known.nnz)))
-    return points
-
-
-def sweep(
-    old: Annotations | Dataset,
-    new: Annotations,
-    grid: Grid | None = None,
+def run_sweep(
+    dataset: Dataset,
+    later: LaterRelease,
+    grid: Grid,
     *,
+    taxon_rules: TaxonRules,
     top: int = MAX_TOP,
-    links: Links | None = None,
-    taxon_rules: TaxonRules | None = None,
-    store: Points | None = None,
+    store: PointStore | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Sweep:
-    """Compute the grid's points that `store` lacks, counting down to `top`."""
-    dataset, grid = Dataset.of(old), grid or Grid()
-    points = list(Sweep.stored(grid, store).points) if store else []
-    done = {(s.model, s.p, s.seed, *s.aspects) for s, _ in points}
-    todo = [
-        replace(run, aspects=left)
-        for run in grid.runs()
-        if (left := tuple(aspect for aspect in run.aspects if (run.model, run.p, run.seed, aspect) not in done))
-    ]
-    shared = _Shared(dataset, LaterRelease.of(dataset, new, links), taxon_rules or TaxonRules(), top)
-    for measured in distribute(_measure, shared, todo, scheduler, progress, "Runs"):
-        points += measured
-        if store:
-            for settings, point in measured:
-                store.put(settings, point)
+    """Compute the grid's points that `store` lacks, counting down to `top`, and add them to it."""
+    so_far = Sweep(grid, [], grid.runs()) if store is None else Sweep.stored(grid, store)
+    points = list(so_far.points)
+    make_points = _PointMaker(dataset, later, taxon_rules, top)
+    for made in distribute(make_points, so_far.missing, scheduler, progress, "Runs"):
+        points += made
+        if store is not None:
+            for point in made:
+                store.put(point)
     return Sweep(grid, points)
 
 
@@ -192,5 +268,7 @@ def steps(low: float, high: float, step: float) -> tuple[float, ...]:
     >>> steps(0.04, 0.2, 0.05)
     (0.05, 0.1, 0.15, 0.2)
     """
-    multiples = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
-    return tuple(abs(round(float(multiple * step), 4)) for multiple in multiples) or (low,)
+    rounding = 1e-9
+    first = int(np.ceil(low / step - rounding))
+    last = int(np.floor(high / step + rounding))
+    return tuple(round(multiple * step, 4) for multiple in range(first, last + 1)) or (low,)

@@ -1,51 +1,36 @@
 """The bundled example: zebrafish's Swiss-Prot proteins, September 2014 to January 2019. See CREDITS.md."""
 
-from functools import cache
-from pathlib import Path
-
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import Ontology
-from gofunc.workspace import library
-from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.workspace.example_files import FOLDER, INPUTS
+from gofunc.workspace.loaded import load
 
-FOLDER = Path(__file__).parent
-FILES = [
-    ("ontology", FOLDER / "go-2014-10.obo.xz"),
-    ("older", FOLDER / "zebrafish-2014-09.gaf.xz"),
-    ("newer", FOLDER / "zebrafish-2019-01.gaf.xz"),
-    ("features", FOLDER / "zebrafish-interpro-2014.tsv.xz"),
-    ("features", FOLDER / "zebrafish-diamond-2014.tsv.xz"),
-    ("features", FOLDER / "zebrafish-sequences-2014.fasta.xz"),
-    ("other_species", FOLDER / "human-2014-09.gaf.xz"),
-    ("other_species", FOLDER / "mouse-2014-09.gaf.xz"),
-]
+__all__ = ["CREDIT", "FOLDER", "INPUTS", "dataset", "latest", "ontology", "releases"]
+
 CREDIT = (
-    "Zebrafish Swiss-Prot proteins, September 2014 to January 2019, with the ontology of October 2014 and a slice of "
-    "the human and mouse annotations of September 2014. From the Gene Ontology Consortium and UniProt, CC BY 4.0."
+    "Zebrafish Swiss-Prot proteins, September 2014 to January 2019, with the ontologies of October 2014 and January "
+    "2019, and a slice of the human and mouse annotations of September 2014. From the Gene Ontology Consortium and "
+    "UniProt, CC BY 4.0."
 )
-
-
-@cache
-def _loaded() -> Loaded:
-    return Loaded(library.adding(Inputs(), FILES))
+_FOR_BACKTESTS = INPUTS.on_ontology(INPUTS.ontologies[0])
 
 
 def ontology() -> Ontology:
-    return _loaded().ontology
+    """The ontology of October 2014, which is the older release's."""
+    return load(_FOR_BACKTESTS).ontology
 
 
 def releases() -> tuple[Annotations, Annotations]:
-    """The older and the newer release."""
-    return _loaded().pair
+    """The older and the newer release, both on the older one's ontology, for a back-test."""
+    return load(_FOR_BACKTESTS).pair
 
 
 def dataset() -> Dataset:
     """The older release with its features, human and mouse."""
-    return _loaded().dataset(backtest=True)
+    return load(_FOR_BACKTESTS).dataset(backtest=True)
 
 
-def load_into_workspace() -> Inputs:
-    """Make the example the dashboard's inputs."""
-    kept = [(role, library.keep(path.name, path.read_bytes())) for role, path in FILES]
-    return library.change(lambda _: library.adding(Inputs(), kept))
+def latest() -> Annotations:
+    """The newer release on the ontology of January 2019, to discover what it lacks."""
+    return load(INPUTS).latest

@@ -31,6 +31,7 @@ _HEADERS = {
     "with_from": ("withfrom", "with"),
     "at": ("at",),
     "taxon": TAXON,
+    "project": ("project",),
 }
 _DECISIONS = {
     "accept": "accept", "accepted": "accept", "acceptted": "accept",

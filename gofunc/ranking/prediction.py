@@ -1,28 +1,31 @@
 """From a model's scores to a ranking of novel annotations."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, as_csr, entry_rows, lookup
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, lookup
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, map_in_threads, portion, silent
 from gofunc.data.annotations import Annotations
-from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
 from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms
-from gofunc.ranking.protocols import Settings, offer, reproducibly, visible
+from gofunc.ranking.protocols import Offer, offer, reproducibly, visible
+from gofunc.ranking.scoring import FITTING_SHARE, by_aspect, fit, gene_blocks
+from gofunc.ranking.settings import Settings
 from gofunc.ranking.shortlist import Shortlist
 
 DEPTH = 50_000
-"""Rows of each aspect that a ranking keeps complete. Below them it keeps the best of each gene and term."""
-EACH = 10
+"""A ranking is complete down to this many pairs of each aspect, which is more than a group could review."""
+BEST_OF_EACH = 10
+"""Below its depth, a ranking keeps this many pairs of each gene and of each term, so that any can be looked up."""
 HELD_BACK_WITHIN = 1000
 """A blocked pair counts as held back if it would have been among this many of its aspect's best."""
 NOTHING_FOUND = (
@@ -30,62 +33,136 @@ NOTHING_FOUND = (
     "protocol, too few curated or electronic rows."
 )
 DRIVER = "driver: "
-_CELLS_PER_BLOCK = 2_000_000
+"""What goes before a signal's name, in the name of its column."""
+SCORE_DECIMALS = 7
+"""As many as a 32-bit score holds."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Novel gene-term pairs, best first."""
+    """Novel gene-term pairs, best first.
+
+    Attributes
+    ----------
+    annotations
+        The release that lacks the pairs.
+    settings
+        The model and protocol that ranked them.
+    pairs
+        Their `gene` and `term` (as positions), `aspect`, `score` and `block`, and a column for each signal that
+        drove the score. `table` gives the same with ids and names.
+    held_back
+        For each kind of blocked pair, how many were left out of the top of the ranking.
+    """
 
     annotations: Annotations
     settings: Settings
     pairs: pd.DataFrame
-    """gene and term (positions), aspect, score, block (under paper), and the drivers that the model gives."""
     held_back: Mapping[str, int]
 
     def __len__(self) -> int:
         return len(self.pairs)
 
+    def __repr__(self) -> str:
+        return f"<Ranking by {self.settings.model} of {self.annotations.name}: {len(self):,} pairs>"
+
+    @property
+    def drivers(self) -> dict[str, Array]:
+        """For each signal, how much it added to each pair's log-odds. It is empty if the model does not say."""
+        columns = [name for name in self.pairs if name.startswith(DRIVER)]
+        return {name.removeprefix(DRIVER): self.pairs[name].to_numpy() for name in columns}
+
     def named(self, pairs: pd.DataFrame) -> pd.DataFrame:
-        """Some of the pairs, with ids and names in place of positions."""
-        release, go = self.annotations, self.annotations.ontology
-        gene, term = pairs["gene"].to_numpy(), pairs["term"].to_numpy()
+        """Some rows of `pairs`, with ids and names in place of positions."""
+        ontology = self.annotations.ontology
+        genes = pairs["gene"].to_numpy()
+        terms = pairs["term"].to_numpy()
         columns = {
-            "gene": release.ids[gene],
-            "symbol": release.symbols.array[gene],
-            "term": go.ids[term],
-            "name": go.terms["name"].array[term],
+            "gene": self.annotations.ids[genes],
+            "symbol": self.annotations.symbols.array[genes],
+            "term": ontology.ids[terms],
+            "name": ontology.terms["name"].array[terms],
             "aspect": pairs["aspect"].astype(str).array,
-            "score": pairs["score"].to_numpy(float).round(7),
+            "score": pairs["score"].to_numpy(float).round(SCORE_DECIMALS),
         }
         if not self.settings.strict:
             columns["flag"] = np.array(["", *BLOCKS.values()])[pairs["block"]]
         return pd.DataFrame(columns, index=pairs.index)
 
     def table(self, top: int | None = None) -> pd.DataFrame:
-        """The best `top` rows of each aspect, best first."""
+        """The ranking as a table, best first.
+
+        Parameters
+        ----------
+        top
+            How many rows to give for each aspect. None gives all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `gene`, `symbol`, `term`, `name`, `aspect` and `score`. Under "paper", `flag` marks the blocked kinds.
+        """
         pairs = self.pairs if top is None else self.pairs.groupby("aspect", observed=True).head(top)
         return self.named(pairs).reset_index(drop=True)
 
 
-def fit(problem: Problem, settings: Settings, progress: Progress) -> Scorer:
-    progress(0, "learning")
-    if not problem.width or not len(problem.targets):
-        return lambda genes: np.zeros((len(genes), problem.width), np.float32)
-    return settings.scorer.fit(problem, p=settings.p or 0.0, seed=settings.seed, progress=progress)
+class _ScoredBlock(NamedTuple):
+    genes: Array
+    scores: Array
+    """Gene × term, and zero wherever a pair may not be offered."""
+    blocked: dict[Block, Array]
+    """The scores that the blocked pairs of each kind would have had."""
 
 
-def blocks_of(problem: Problem) -> list[Array]:
-    """The targets, in blocks whose dense scores are small."""
-    size = max(16, _CELLS_PER_BLOCK // max(problem.width, 1))
-    return [problem.targets[start : start + size] for start in range(0, len(problem.targets), size)]
+@dataclass(frozen=True)
+class _Sieve:
+    """Lets through only the scores of the pairs that may be offered."""
+
+    scorer: Scorer
+    offered: Offer
+    negated: Matrix
+    """Gene × term: the pairs that a NOT row rules out."""
+    term_blocks: Array
+    removes_blocked: bool
+
+    def scored(self, genes: Array) -> _ScoredBlock:
+        problem = self.offered.problem
+        scores = self.scorer(genes) * problem.wanted
+        known = problem.known[genes]
+        scores[entry_rows(known), known.indices] = 0
+        if self.offered.allowed_pairs is not None:
+            scores *= self.offered.allowed_pairs[genes].toarray()
+        blocked = self._remove_blocked(genes, scores) if self.removes_blocked else {}
+        return _ScoredBlock(genes, np.ascontiguousarray(scores), blocked)
+
+    def _remove_blocked(self, genes: Array, scores: Array) -> dict[Block, Array]:
+        negated = self.negated[genes]
+        removed = {Block.NOT: _take_out(scores, entry_rows(negated), negated.indices)}
+        for kind in BLOCKS:
+            if kind != Block.NOT:
+                removed[kind] = _take_out(scores, slice(None), self.term_blocks == kind)
+        return removed
 
 
-def by_aspect(settings: Settings, progress: Progress) -> Iterator[tuple[str, Progress]]:
-    """Each aspect with its share of the progress bar. BP has the most terms by far."""
-    ends = np.cumsum([0, *(3 if aspect == "BP" else 1 for aspect in settings.aspects)])
-    for number, aspect in enumerate(settings.aspects):
-        yield aspect, portion(progress, ends[number] / ends[-1], ends[number + 1] / ends[-1], ASPECTS[aspect])
+def _take_out(scores: Array, rows: Array | slice, columns: Array) -> Array:
+    """Set some scores to zero, and return those of them that were positive."""
+    taken = scores[rows, columns]
+    scores[rows, columns] = 0
+    return taken[taken > 0]
+
+
+def _count_held_back(blocked: list[dict[Block, Array]], ranked_scores: Array) -> Counter[str]:
+    lowest = ranked_scores[HELD_BACK_WITHIN - 1] if len(ranked_scores) >= HELD_BACK_WITHIN else 0
+    counts = Counter[str]()
+    for by_kind in blocked:
+        for kind, scores in by_kind.items():
+            counts[BLOCKS[kind]] += int((scores >= lowest).sum())
+    return counts
+
+
+class RankedAspect(NamedTuple):
+    pairs: pd.DataFrame
+    held_back: Counter[str]
 
 
 def rank_aspect(
@@ -95,82 +172,56 @@ def rank_aspect(
     *,
     taxon_rules: TaxonRules,
     depth: int,
-    genes: Array | None = None,
+    only_genes: Array | None = None,
     progress: Progress = silent,
-) -> tuple[pd.DataFrame, Counter[str]]:
-    """One aspect's pairs, and those held back. With `genes`, a mask, only those are ranked, and nothing explained."""
-    seen, release = visible(dataset, settings), dataset.annotations
-    position = dataset.ids.get_indexer(seen.ids)
-    offered = offer(dataset, settings, aspect, None if genes is None else genes[position])
+) -> RankedAspect:
+    """One aspect's pairs, best first. With `only_genes`, a mask, just those are ranked, and nothing is explained."""
+    release = dataset.annotations
+    in_release = dataset.ids.get_indexer(visible(dataset, settings).ids)
+    offered = offer(dataset, settings, aspect, None if only_genes is None else only_genes[in_release])
     problem = offered.problem
     term_blocks = blocked_terms(dataset.ontology, taxon_rules, release.taxon)[problem.terms]
-    negated = as_csr(release.ruled_out[position][:, problem.terms])
-    scorer = fit(problem, settings, portion(progress, 0, 0.7))
+    negated = as_csr(release.ruled_out[in_release][:, problem.terms])
+    scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE))
+    sieve = _Sieve(scorer, offered, negated, term_blocks, removes_blocked=settings.strict)
 
-    def candidates(rows: Array) -> tuple[Array, Array, list[tuple[Block, Array]]]:
-        scores, known, denied = scorer(rows) * problem.wanted, problem.known[rows], negated[rows]
-        scores[entry_rows(known), known.indices] = 0
-        if offered.only is not None:
-            scores *= offered.only[rows].toarray()
-        held = []
-        if settings.strict:
-            cells = {Block.NOT: (entry_rows(denied), denied.indices)}
-            for kind, where in (cells | {k: (slice(None), term_blocks == k) for k in BLOCKS if k != Block.NOT}).items():
-                held.append((kind, scores[where][scores[where] > 0]))
-                scores[where] = 0
-        return rows, np.ascontiguousarray(scores), held
-
-    shortlist = Shortlist(problem.known.shape, overall=depth, each=EACH if genes is None else 1, seed=settings.seed)
+    each = BEST_OF_EACH if only_genes is None else 1
+    shortlist = Shortlist(problem.known.shape, overall=depth, each=each, seed=settings.seed)
     blocked = []
-    for rows, scores, held in map_in_threads(
-        candidates, blocks_of(problem), portion(progress, 0.7, 1), "scoring genes"
-    ):
-        shortlist.add(rows, scores)
-        blocked += held
-    gene, column, score = shortlist.best_first()
-    pairs = pd.DataFrame({"gene": position[gene].astype(np.int32), "term": problem.terms[column].astype(np.int32)})
-    pairs = pairs.assign(aspect=pd.Categorical([aspect], list(ASPECTS)).repeat(len(pairs)), score=score)
-    pairs["block"] = np.where(lookup(negated, gene, column), np.int8(Block.NOT), term_blocks[column])
-    if genes is None and isinstance(scorer, Explainer):
-        pairs = pairs.assign(**{DRIVER + name: value for name, value in scorer.drivers(gene, column).items()})
-    bar = score[HELD_BACK_WITHIN - 1] if len(score) >= HELD_BACK_WITHIN else 0
-    counts = Counter[str]()
-    for kind, values in blocked:
-        counts[BLOCKS[kind]] += int((values >= bar).sum())
-    return pairs, counts
+    scoring = portion(progress, FITTING_SHARE, 1)
+    for block in map_in_threads(sieve.scored, gene_blocks(problem), scoring, "scoring genes"):
+        shortlist.add(block.genes, block.scores)
+        blocked.append(block.blocked)
+
+    genes, columns, scores = shortlist.best_first()
+    table = {
+        "gene": in_release[genes].astype(np.int32),
+        "term": problem.terms[columns].astype(np.int32),
+        "aspect": pd.Categorical([aspect], list(ASPECTS)).repeat(len(genes)),
+        "score": scores,
+        "block": np.where(lookup(negated, genes, columns), np.int8(Block.NOT), term_blocks[columns]),
+    }
+    if only_genes is None and isinstance(scorer, Explainer):
+        table |= {DRIVER + signal: added for signal, added in scorer.drivers(genes, columns).items()}
+    return RankedAspect(pd.DataFrame(table), _count_held_back(blocked, scores))
 
 
-def predict(
-    data: Annotations | Dataset,
-    settings: Settings | None = None,
-    *,
-    taxon_rules: TaxonRules | None = None,
-    depth: int = DEPTH,
-    progress: Progress = silent,
-    **choices: Any,
+def rank(
+    dataset: Dataset, settings: Settings, *, taxon_rules: TaxonRules, depth: int = DEPTH, progress: Progress = silent
 ) -> Ranking:
-    """Rank the annotations that a release lacks. Give `Settings`, or its fields as keywords.
-
-    >>> from gofunc import example
-    >>> predict(example.releases()[0], model="svd", aspects=["CC"]).table(top=2).columns.tolist()
-    ['gene', 'symbol', 'term', 'name', 'aspect', 'score']
-    """
-    dataset, settings = Dataset.of(data), settle(settings, choices)
-    parts, held_back = [], Counter[str]()
+    """The pairs that a dataset's release lacks, in all the chosen aspects."""
+    if depth < 1:
+        raise InputError(f"depth must be at least 1, not {depth}.")
+    tables = []
+    held_back = Counter[str]()
     with reproducibly():
         for aspect, part in by_aspect(settings, progress):
-            rules = taxon_rules or TaxonRules()
-            pairs, counts = rank_aspect(dataset, settings, aspect, taxon_rules=rules, depth=depth, progress=part)
-            parts.append(pairs)
-            held_back.update(counts)
-    # Between aspects, equal scores take turns.
-    pairs = pd.concat(parts)
-    pairs = pairs.iloc[np.lexsort((pairs.index, -pairs["score"]))].reset_index(drop=True)
-    drivers = [name for name in pairs if name.startswith(DRIVER)]
-    return Ranking(dataset.annotations, settings, pairs.fillna(dict.fromkeys(drivers, 0)), dict(held_back))
-
-
-def settle(settings: Settings | None, choices: Mapping[str, Any]) -> Settings:
-    if settings is not None and choices:
-        raise InputError("Give either Settings or its fields as keywords, not both.")
-    return settings or Settings(**choices)
+            ranked = rank_aspect(dataset, settings, aspect, taxon_rules=taxon_rules, depth=depth, progress=part)
+            tables.append(ranked.pairs)
+            held_back.update(ranked.held_back)
+    pairs = pd.concat(tables)
+    # The index is a pair's place in its own aspect, so aspects take turns where scores are equal.
+    order = np.lexsort((pairs.index, -pairs["score"]))
+    pairs = pairs.iloc[order].reset_index(drop=True)
+    no_driver = {name: 0 for name in pairs if name.startswith(DRIVER)}
+    return Ranking(dataset.annotations, settings, pairs.fillna(no_driver), dict(held_back))

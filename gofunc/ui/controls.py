@@ -7,16 +7,19 @@ from typing import Any
 import streamlit as st
 
 from gofunc.data.annotations import LEVELS, Level
-from gofunc.data.features import FEATURE_SETS
+from gofunc.data.feature_kinds import INTERPRO, selectable_kinds
 from gofunc.data.ontology import ASPECTS
 from gofunc.models.registry import model_type
-from gofunc.ranking.protocols import PROTOCOLS, Settings
-from gofunc.ui import state
+from gofunc.ranking.cautions import outdated_ontology, unused_arguments
+from gofunc.ranking.settings import MAX_SHARE, PROTOCOLS, Settings
+from gofunc.ui import shell, state
 from gofunc.workspace import estimate
-from gofunc.workspace.inputs import Loaded
-from gofunc.workspace.jobs import Use
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.jobs import Job
+from gofunc.workspace.loaded import load
 
 KEPT: dict[str, Any] = {"persist_state": "session"}
+"""The keyword that makes a control keep its value while another page is open."""
 
 
 def model_title(name: str) -> str:
@@ -24,13 +27,12 @@ def model_title(name: str) -> str:
 
 
 def aspects(page: str) -> tuple[str, ...]:
-    names = list(ASPECTS)
     chosen = st.pills(
         "Aspects",
-        names,
+        list(ASPECTS),
         selection_mode="multi",
         wrap=True,
-        default=names,
+        default=list(ASPECTS),
         format_func=ASPECTS.__getitem__,
         key=f"{page}-aspects",
         **KEPT,
@@ -43,42 +45,72 @@ def protocol(page: str) -> str:
 
 
 def seed(page: str) -> int:
-    return st.number_input("Seed", 0, 2**31, key=f"{page}-seed", help="The same seed gives the same result.", **KEPT)
+    about = "The same seed gives the same result."
+    return st.number_input("Seed", min_value=0, max_value=2**31, key=f"{page}-seed", help=about, **KEPT)
 
 
 def level(page: str) -> Level:
     return st.selectbox("Count as confirmed", list(LEVELS), format_func=LEVELS.__getitem__, key=f"{page}-level", **KEPT)
 
 
-def sets_in_files(source: Loaded) -> list[str]:
-    found = state.derived(source, "sets", lambda: {name for file in source.features for name in file.tables})
-    return [name for name in FEATURE_SETS if name in found]
+def perturbation(model: str) -> float | None:
+    """Predict's p, or None for a model that has none."""
+    default = model_type(model).default_p
+    st.session_state.setdefault(f"predict-p-{model}", default or 0.0)
+    p = st.slider(
+        "Perturbation probability p",
+        min_value=0.0,
+        max_value=0.9,
+        step=0.01,
+        key=f"predict-p-{model}",
+        disabled=default is None,
+        help="The share of known annotations that is hidden in training, for the model to learn to restore.",
+        **KEPT,
+    )
+    return None if default is None else p
 
 
-def sets_key(page: str, source: Loaded, *, on: bool) -> str:
+def max_share(value: float = MAX_SHARE, *, disabled: bool = False) -> float:
+    label = "Offer terms that up to this % of genes have"
+    return st.slider(label, min_value=1, max_value=100, value=max(round(value * 100), 1), disabled=disabled) / 100
+
+
+def other_species(page: str, inputs: Inputs, *, on: bool = False) -> bool:
+    if not inputs.other_species:
+        return False
+    return st.checkbox("Use the other species", on, key=f"{page}-species", **KEPT)
+
+
+def _sets_in_files(inputs: Inputs) -> list[str]:
+    with st.spinner(state.READING):
+        found = {name for file in load(inputs).features for name in file.tables}
+    return [name for name in selectable_kinds() if name in found]
+
+
+def sets_key(page: str, inputs: Inputs, *, on: bool) -> str:
     """The choice starts again from its default whenever that default changes."""
-    return f"{page}-sets-{on}-{'-'.join(sets_in_files(source))}"
+    return f"{page}-sets-{on}-{'-'.join(_sets_in_files(inputs))}"
 
 
-def feature_sets(page: str, source: Loaded, *, on: bool = True, cited: bool = True) -> tuple[str, ...]:
+def feature_sets(page: str, inputs: Inputs, *, on: bool = True, cited: bool = True) -> tuple[str, ...]:
     """With `cited`, the InterPro entries that IEA rows cite are on offer where no file gives any."""
-    in_files = sets_in_files(source)
-    names = FEATURE_SETS | ({} if "interpro" in in_files else {"interpro": "InterPro domains that IEA rows cite"})
-    options = [name for name in FEATURE_SETS if name in in_files or (cited and name == "interpro")]
-    key = sets_key(page, source, on=on)
+    in_files = _sets_in_files(inputs)
+    titles = {name: selectable_kinds()[name].title for name in in_files}
+    if cited and INTERPRO.name not in titles:
+        titles = {INTERPRO.name: "InterPro domains that IEA rows cite"} | titles
     chosen = st.pills(
         "Feature sets",
-        options,
+        list(titles),
         selection_mode="multi",
         wrap=True,
         default=in_files if on else [],
-        format_func=names.__getitem__,
-        key=key,
+        format_func=titles.__getitem__,
+        key=sets_key(page, inputs, on=on),
         **KEPT,
     )
     if not in_files:
         st.caption("Feature files, such as domains or BLAST hits, can be added on the Data page.")
-    return tuple(name for name in options if name in chosen)
+    return tuple(name for name in titles if name in chosen)
 
 
 def model_options(page: str, model: str) -> dict[str, Any]:
@@ -86,22 +118,48 @@ def model_options(page: str, model: str) -> dict[str, Any]:
     chosen = {}
     for spec in fields(model_type(model)):
         default: Any = spec.default
-        rule, key = spec.metadata, f"{page}-{model}-{spec.name}"
+        rule = spec.metadata
+        key = f"{page}-{model}-{spec.name}"
         if rule["choices"]:
             chosen[spec.name] = st.selectbox(rule["label"], rule["choices"], key=key, **KEPT)
-        else:
-            chosen[spec.name] = st.number_input(
-                rule["label"],
-                rule["low"],
-                rule["high"],
-                default,
-                key=key,
-                format=None if isinstance(default, int) else "%g",
-                **KEPT,
-            )
+            continue
+        chosen[spec.name] = st.number_input(
+            rule["label"],
+            min_value=rule["low"],
+            max_value=rule["high"],
+            value=default,
+            key=key,
+            format=None if isinstance(default, int) else "%g",
+            **KEPT,
+        )
     return chosen
 
 
-def expected_time(source: Loaded, runs: Iterable[Settings], use: Use) -> None:
-    duration = estimate.in_words(estimate.seconds(state.dataset(source, use), runs))
+def options_by_model(page: str, models: Iterable[str]) -> dict[str, dict[str, Any]]:
+    options = {}
+    for model in models:
+        st.markdown(f"**{model_title(model)}**")
+        options[model] = model_options(page, model)
+    return options
+
+
+def ontology_caution(job: Job) -> None:
+    """Say which ontology a job will use, and warn if that is older than its release."""
+    with st.spinner(state.READING):
+        release = job.loaded.source(backtest=job.is_backtest)
+    if caution := outdated_ontology(release):
+        shell.caution(caution)
+    else:
+        st.caption(shell.plain(f"It will use {release.name} with the ontology of {release.ontology.version}."))
+
+
+def unused_choices(job: Job) -> None:
+    for settings in job.model_runs():
+        for note in unused_arguments(job.dataset, settings):
+            st.caption(shell.plain(note))
+
+
+def expected_time(job: Job, runs: Iterable[Settings]) -> None:
+    with st.spinner(state.READING):
+        duration = estimate.in_words(estimate.seconds(job.dataset, runs))
     st.caption(f"This should take {duration}; a model's first run takes longer. It goes on if you leave the page.")

@@ -13,6 +13,7 @@ from gofunc.figures.measures import against_cut_off, term_f, trade_off
 from gofunc.formats.sheets import tsv
 from gofunc.ui import shell
 from gofunc.ui.controls import KEPT
+from gofunc.workspace.results import StoredMeasures
 
 ByModel: TypeAlias = dict[str, AspectMeasures]
 """One aspect's measures, by the model's name."""
@@ -128,7 +129,7 @@ def _cafa_tab(models: ByModel) -> None:
             shell.chart(trade_off(curves, weighted=weighted), f"precision-recall-{weighted}")
 
 
-def show(evaluated: Mapping[str, tuple[dict[str, AspectMeasures], str]], ontology: Ontology) -> None:
+def show(evaluated: Mapping[str, StoredMeasures], ontology: Ontology) -> None:
     """Draw the measures of some models, for an aspect and a score threshold that the curator chooses.
 
     Parameters

@@ -9,8 +9,9 @@ from gofunc.curation.queue import ORDERS, STATES, Filters
 from gofunc.data.ontology import ASPECTS
 from gofunc.formats.columns import gene_list
 from gofunc.ranking.chains import LABELS
-from gofunc.ui import shell
-from gofunc.workspace import jobs
+from gofunc.ui import controls, shell
+from gofunc.workspace import running
+from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
 
 IN_URL: dict[str, Any] = {"bind": "query-params"}
@@ -35,18 +36,18 @@ def _more(review: Review) -> dict[str, Any]:
     return {"labels": labels, "most_carriers": most, "branches": branches, "slim": slim, "genes": genes, "fold": fold}
 
 
-def _widen(review: Review) -> None:
+def _widen(project: Project, review: Review) -> None:
     settings = review.ranking.settings
     st.caption("These change what the model is asked, so each starts a run. Decisions carry over.")
-    share = st.slider("Offer terms that up to this % of genes have", 1, 100, max(round(settings.max_share * 100), 1))
+    share = controls.max_share(settings.max_share)
     upgrade = st.checkbox("Electronic annotations that other evidence supports, to upgrade", settings.upgrade)
     if st.button("Run with these", disabled=not settings.strict):
-        widened = replace(settings, max_share=share / 100, upgrade=upgrade)
-        jobs.start_prediction(review.loaded.inputs, jobs.use_of(review.run), widened)
+        widened = replace(settings, max_share=share, upgrade=upgrade)
+        running.start(project, replace(review.job, settings=widened))
         shell.go_to("Predict")
 
 
-def filter_bar(review: Review) -> Filters:
+def filter_bar(project: Project, review: Review) -> Filters:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_input("Search", placeholder="A gene or a term", key="search", **IN_URL)
         names = {EVERY: EVERY} | ASPECTS
@@ -59,7 +60,7 @@ def filter_bar(review: Review) -> Filters:
         ):
             more = _more(review)
         with st.popover("Widen", icon=":material/open_in_full:"):
-            _widen(review)
+            _widen(project, review)
     return Filters(
         text=text, aspects=[aspect] * (aspect != EVERY), states=[state] * (state != EVERY), order=order, **more
     )

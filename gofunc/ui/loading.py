@@ -1,141 +1,270 @@
-"""The ways in for files: the example, uploads and downloads."""
+"""The ways in for files: the example, uploads, stored files and downloads."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, datetime, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gofunc import example
 from gofunc.common.errors import InputError
 from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.formats.columns import gene_list
-from gofunc.ui import shell
-from gofunc.workspace import library
-from gofunc.workspace.inputs import SEVERAL, Inputs, Loaded
+from gofunc.ui import project_bar, shell
+from gofunc.workspace import loaded, placing, projects, storage
+from gofunc.workspace.inputs import SEVERAL_ROLES, Inputs, RoleFile
 from gofunc.workspace.organisms import ORGANISMS
+from gofunc.workspace.placing import NewFiles
+from gofunc.workspace.project import Project
+from gofunc.workspace.stored_files import keep, keep_copy, stored_paths
+
+
+class _Role(NamedTuple):
+    name: str
+    label: str
+    about: str
+
 
 ROLES = {
-    "ontology": ("Ontology", "go-basic.obo, plain or compressed."),
-    "older": ("Release (the older, if you have two)", "GAF, GPAD, gene2go, or your own table of genes and GO terms."),
-    "newer": ("Newer release (optional)", "With two releases you can test predictions against what came later."),
-    "features": ("Features", "InterProScan, UniProt exports, BLAST tables, FASTA, gene-feature or ortholog tables."),
-    "other_species": ("Other species", "Their annotations. These help the ranker more than anything else."),
-    "id_maps": ("GPI files and id maps", "They link files that use different gene ids."),
-    "previous": ("Earlier release", "From before the older one, to learn from real curation in a back-test."),
-    "taxon_rules": ("Taxon constraints", "GO's never-in and only-in tables or OBO files, with NCBI's lineages."),
-    "eco_mapping": ("ECO mapping", "gaf-eco-mapping-derived.txt, for GPAD files with finer ECO ids."),
+    "ontologies": _Role(
+        "Ontology",
+        "Ontology (one for each release, if you have them)",
+        "go-basic.obo, plain or compressed. A back-test uses the older release's, and all else the newest.",
+    ),
+    "older": _Role(
+        "Release",
+        "Release (the older, if you have two)",
+        "GAF, GPAD, gene2go, or your own table of genes and GO terms.",
+    ),
+    "newer": _Role(
+        "Newer release",
+        "Newer release (optional)",
+        "With two releases you can test predictions against what came later.",
+    ),
+    "features": _Role(
+        "Features",
+        "Features",
+        "InterProScan, UniProt exports, BLAST tables, FASTA, gene-feature or ortholog tables.",
+    ),
+    "other_species": _Role(
+        "Other species",
+        "Other species",
+        "Their annotations. These help the ranker more than anything else.",
+    ),
+    "id_maps": _Role(
+        "Id map",
+        "GPI files and id maps",
+        "They link files that use different gene ids.",
+    ),
+    "previous": _Role(
+        "Earlier release",
+        "Earlier release",
+        "From before the older one, to learn from real curation in a back-test.",
+    ),
+    "taxon_rules": _Role(
+        "Taxon constraints",
+        "Taxon constraints",
+        "GO's never-in and only-in tables or OBO files, with NCBI's lineages.",
+    ),
+    "eco_mapping": _Role(
+        "ECO mapping",
+        "ECO mapping",
+        "gaf-eco-mapping-derived.txt, for GPAD files with finer ECO ids.",
+    ),
 }
+READING = "Reading the files… A new ontology takes a few seconds, and a proteome's sequences longer."
+USUAL_GAP = timedelta(days=4 * 365)
+"""Between the releases of a back-test, as in Domeniconi et al."""
 
 
-def _switch(files: list[tuple[str, Path]], *, afresh: bool, taxon: tuple[str, ...] = ()) -> None:
-    def edit(inputs: Inputs) -> Inputs:
-        inputs = Inputs(ontology=inputs.ontology) if afresh else inputs
-        return library.adding(replace(inputs, taxon=taxon or inputs.taxon), files)
+def loads_so_far() -> int:
+    """It is part of the keys of the upload fields and the tabs, so that each load resets them."""
+    return st.session_state.get("loads", 0)
 
-    try:
-        with st.spinner("Reading the files… A new ontology takes a few seconds, and a proteome's sequences longer."):
-            library.change(edit)
-    except InputError:
-        for _, path in files:
-            with suppress(InputError):
-                library.delete_file(path)
-        raise
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # empties the upload fields
-    shell.tell("Loaded.")
+
+def _show_loaded(project: Project, message: str) -> None:
+    project_bar.switch_to(project)
+    st.session_state["loads"] = loads_so_far() + 1
+    shell.tell(message, shell.Tone.SUCCESS)
     st.rerun()
+
+
+def _load(new: NewFiles, stored_before: Sequence[Path], *, here: bool = False) -> None:
+    """With `here`, a release goes to the open project even if it does not say which organism it is of."""
+    opened = project_bar.opened()
+    try:
+        with st.spinner(READING):
+            project = placing.load_into(opened, new) if opened and here else placing.load_by_organism(opened, new)
+    except InputError:
+        with suppress(InputError):
+            storage.delete_files({file.path for file in new.files} - set(stored_before))
+        raise
+    _show_loaded(project, f"Loaded into the project '{project.name}'.")
 
 
 def example_button(*, primary: bool) -> None:
     if st.button("Load the example", type="primary" if primary else "secondary", icon=":material/science:"):
         with st.spinner("Reading the example… The first time takes a few seconds."):
-            example.load_into_workspace()
-        st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-        st.rerun()
+            project = projects.with_example_files()
+            loaded.check(project.inputs())
+        _show_loaded(project, f"The example is open, in its own project '{project.name}'.")
     st.caption(example.CREDIT)
 
 
-def upload_form(inputs: Inputs) -> None:
-    turn = st.session_state.get("uploads", 0)
-    uploads: list[tuple[str, Any]] = []
+def stored_file_label(path: Path) -> str:
+    facts = path.stat()
+    return f"{path.name} ({facts.st_size / 1e6:.1f} MB, stored {datetime.fromtimestamp(facts.st_mtime):%d %b %Y %H:%M})"
 
-    def fields(*roles: str) -> None:
-        for column, role in zip(st.columns(3), roles, strict=True):
-            label, about = ROLES[role]
-            with column.container(key=f"upload-{role}"):
-                given = st.file_uploader(label, accept_multiple_files=role in SEVERAL, help=about, key=f"{role}-{turn}")
-            uploads.extend((role, file) for file in (given if isinstance(given, list) else [given]) if file)
 
-    fields("ontology", "older", "newer")
-    with st.expander("Features, other species and more"):
-        fields("features", "other_species", "id_maps")
-        fields("previous", "taxon_rules", "eco_mapping")
-        taxon = st.text_input(
-            "Taxon to keep", placeholder="Such as 9606", help="Only for a release that holds several species."
+def _file_field(role: str, stored: Sequence[Path]) -> list[UploadedFile | Path]:
+    """The files that are uploaded for a role, or picked for it from those already stored."""
+    several = role in SEVERAL_ROLES
+    label, about = ROLES[role].label, ROLES[role].about
+    key = f"{role}-{loads_so_far()}"
+    given: list[UploadedFile | Path] = []
+    if several:
+        given += st.file_uploader(label, accept_multiple_files=True, help=about, key=key)
+    elif upload := st.file_uploader(label, help=about, key=key):
+        given.append(upload)
+    if stored:
+        given += st.multiselect(
+            f"{ROLES[role].name}, from the stored files",
+            stored,
+            format_func=stored_file_label,
+            max_selections=None if several else 1,
+            placeholder="Or choose a stored file",
+            label_visibility="collapsed",
+            select_all=False,
+            key=f"stored-{key}",
         )
-    afresh = inputs.ready and any(role == "older" for role, _ in uploads)
-    afresh = afresh and st.checkbox("Start afresh: unload the other files, apart from the ontology", True)
-    if st.button("Load these files", type="primary", disabled=not uploads):
+    return given
+
+
+def _file_fields(roles: Sequence[str], stored: Sequence[Path]) -> dict[str, list[UploadedFile | Path]]:
+    given = {}
+    for column, role in zip(st.columns(len(roles)), roles, strict=True):
+        with column.container(key=f"upload-{role}", gap="xsmall"):
+            given[role] = _file_field(role, stored)
+    return given
+
+
+def _kept(given: dict[str, list[UploadedFile | Path]]) -> list[RoleFile]:
+    for role, files in given.items():
+        if len(files) > 1 and role not in SEVERAL_ROLES:
+            raise InputError(f"{ROLES[role].name}: there is both an upload and a stored file. Remove one of them.")
+    return [
+        RoleFile(role, file if isinstance(file, Path) else keep(file.name, file.getvalue()))
+        for role, files in given.items()
+        for file in files
+    ]
+
+
+def upload_form(project: Project | None, inputs: Inputs) -> None:
+    stored = stored_paths()
+    given = _file_fields(["ontologies", "older", "newer"], stored)
+    with st.expander("Features, other species and more"):
+        given |= _file_fields(["features", "other_species", "id_maps"], stored)
+        given |= _file_fields(["previous", "taxon_rules", "eco_mapping"], stored)
+        about = "Only for a release that holds several species."
+        taxon = st.text_input("Taxon to keep", placeholder="Such as 9606", help=about, key=f"taxon-{loads_so_far()}")
+    afresh = False
+    here = False
+    if given["older"] and project and inputs.older and not project.record.is_example:
+        afresh = st.checkbox("Start afresh: unload this project's other files, apart from its ontologies", True)
+    if given["older"] and project and not project.record.is_example:
+        about = "A release goes to the project of its organism. A table that names none gets a project of its own."
+        here = st.checkbox("If the release names no organism, load it into this project all the same", help=about)
+    if st.button("Load these files", type="primary", disabled=not any(given.values())):
         with shell.errors_shown():
-            kept = [(role, library.keep(file.name, file.getvalue())) for role, file in uploads]
-            _switch(kept, afresh=afresh, taxon=tuple(gene_list(taxon)))
+            _load(NewFiles(files=_kept(given), taxon=tuple(gene_list(taxon)), afresh=afresh), stored, here=here)
 
 
 def fetch_form() -> None:
-    st.caption("Nothing is requested until you press the button. What is loaded now is replaced.")
+    st.caption(
+        "Nothing is requested until you press the button. The files go to the organism's own project. "
+        "If that is the open one, they take the place of its files."
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         organism = st.selectbox("Organism", list(ORGANISMS), format_func=str.capitalize)
-        older = st.text_input(
-            "Older release (optional)", placeholder="YYYY-MM-DD", help="release.geneontology.org lists them."
-        )
+        about = "release.geneontology.org lists them."
+        older = st.text_input("Older release (optional)", placeholder="YYYY-MM-DD", help=about)
         newer = st.text_input("Release", "current", help="A date as YYYY-MM-DD, or 'current'.")
-    features = st.checkbox(
-        "Also UniProt's domains and sequences", help="These are today's, so they flatter a back-test."
-    )
+    about = "These are today's, so they flatter a back-test."
+    features = st.checkbox("Also UniProt's domains and sequences", help=about)
     if st.button("Download and load", icon=":material/cloud_download:"):
-        from gofunc.workspace import fetch
-
         with shell.errors_shown():
-            downloads = fetch.plan(organism, [day for day in (older, newer) if day.strip()], features=features)
-            bar = st.progress(0.0)
-
-            def advance(share: float, step: str) -> None:
-                bar.progress(share, shell.plain(step))
-
-            try:
-                files = fetch.fetch(downloads, advance)
-            except InputError as error:
-                message, _, address = str(error).partition(" from http")
-                bar.error(shell.plain(f"{message}, and upload it:"))
-                st.code(f"http{address}", language=None, wrap_lines=True)
-                return
-            _switch([(role, library.keep(path.name, path.read_bytes())) for role, path in files], afresh=True)
+            _download(organism, [day for day in (older, newer) if day.strip()], features)
 
 
-def loaded_files(inputs: Inputs) -> None:
-    for role, path in inputs.files():
+def _download(organism: str, releases: list[str], features: bool) -> None:
+    from gofunc.workspace import fetch
+
+    downloads = fetch.plan(organism, releases, features=features)
+    bar = st.progress(0.0)
+
+    def advance(share: float, step: str) -> None:
+        bar.progress(share, shell.plain(step))
+
+    try:
+        files = fetch.fetch(downloads, advance)
+    except InputError as error:
+        message, _, address = str(error).partition(" from http")
+        bar.error(shell.plain(f"{message}, and upload it:"))
+        st.code(f"http{address}", language=None, wrap_lines=True)
+        return
+    stored_before = stored_paths()
+    _load(NewFiles(files=[RoleFile(role, keep_copy(path)) for role, path in files], afresh=True), stored_before)
+
+
+def _unload(project: Project, file: RoleFile) -> None:
+    project.change_inputs(lambda inputs: inputs.without(file))
+    shell.tell(f"Unloaded {file.path.name}. It is still stored.")
+
+
+def _unload_everything(project: Project) -> str:
+    project.change_inputs(lambda _: Inputs())
+    return "Unloaded the project's files. They are still stored, and its runs and decisions stay."
+
+
+def loaded_files(project: Project, inputs: Inputs) -> None:
+    files = list(inputs.files())
+    if not files:
+        return
+    st.subheader("Loaded in this project", anchor=False)
+    for file in files:
+        is_needed = file.role == "ontologies" and len(inputs.ontologies) == 1 and len(files) > 1
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{ROLES[role][0].partition(' (')[0]}: {path.name}")
-            unload = shell.action(
-                lambda role=role, path=path: library.change(lambda now: library.without(now, role, path))
-            )
-            label = "Unload everything" if role == "ontology" else "Unload"
-            st.button(label, key=f"unload-{role}-{path}", on_click=unload, type="tertiary", icon=":material/close:")
+            st.text(f"{ROLES[file.role].name}: {file.path.name}")
+            if not is_needed:
+                unload = shell.action(partial(_unload, project, file))
+                key = f"unload-{file.role}-{file.path}"
+                st.button("Unload", key=key, on_click=unload, type="tertiary", icon=":material/close:")
+    if st.button("Unload everything"):
+        question = "Unload all of this project's files? They stay stored, and its runs and decisions stay too."
+        shell.ask(question, [], "Unload", partial(_unload_everything, project))
 
 
-def split_form(source: Loaded) -> None:
+def _split(project: Project, day: date | None) -> None:
+    project.change_inputs(lambda inputs: replace(inputs, split_at=day))
+
+
+def split_form(project: Project, inputs: Inputs) -> None:
     """Back-testing with one release."""
-    if (last := source.latest.date) is None:
+    last = loaded.load(inputs).latest.date
+    if last is None:
         return
     with st.container(border=True):
         st.markdown("**Only one release?** Split it at a date to back-test on it.")
         st.caption(SPLIT_CAVEAT)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            day = st.date_input(
-                "Split at", source.inputs.split_at or last - timedelta(4 * 365), "1998-01-01", last, width=200
+            first = min(date(1998, 1, 1), last - USUAL_GAP)
+            day = st.date_input("Split at", inputs.split_at or last - USUAL_GAP, first, last, width=200)
+            st.button("Split", on_click=shell.action(_split), args=(project, day))
+            st.button(
+                "Undo the split", on_click=shell.action(_split), args=(project, None), disabled=not inputs.split_at
             )
-            change = shell.action(lambda at: library.change(lambda inputs: replace(inputs, split_at=at)))
-            st.button("Split", on_click=change, args=(day,))
-            st.button("Undo the split", on_click=change, args=(None,), disabled=not source.inputs.split_at)

@@ -1,33 +1,48 @@
 """Runs as they wait, work and finish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from gofunc.ui import shell
-from gofunc.workspace import runs
-from gofunc.workspace.runs import ACTIVE, Run
+from gofunc.workspace.jobs import Job
+from gofunc.workspace.project import Project
+from gofunc.workspace.records import as_plain
+from gofunc.workspace.running import kinds_of
+from gofunc.workspace.runs import Run, State, Status
+
+MOST_SHOWN = 10
 
 
-def _active(kind: str) -> list[Run]:
-    return [run for run in runs.listed(kind) if run.status().state in ACTIVE][::-1]
+def label(run: Run) -> str:
+    return f"{run.title} · {run.created:%d %b %H:%M:%S}"
 
 
-def watch(kind: str, also: Callable[[], None] | None = None) -> None:
+def _active(project: Project, job_type: type[Job]) -> list[Run]:
+    """In the order in which they will work."""
+    return [run for run in reversed(project.runs(*kinds_of(job_type))) if run.status().is_active]
+
+
+def _bar(run: Run) -> None:
+    status = run.status()
+    step = "Waiting for its turn" if status.state == State.QUEUED else status.message
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.progress(min(status.share, 1.0), shell.plain(f"{run.title} · {step}"))
+        st.button("Cancel", key=f"cancel-{run.id}", on_click=run.cancel)
+
+
+def watch(project: Project, job_type: type[Job], also: Callable[[], None] | None = None) -> None:
     """A live bar for each active run, and whatever `also` draws. The page is drawn again when one ends."""
-    before = [run.id for run in _active(kind)]
+    before = [run.id for run in _active(project, job_type)]
 
     @st.fragment(run_every=1 if before else None)
     def live() -> None:
-        active = _active(kind)
+        active = _active(project, job_type)
         if [run.id for run in active] != before:
             st.rerun()
         for run in active:
-            status = run.status()
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                step = "Waiting for its turn" if status.state == "queued" else status.message
-                st.progress(min(status.share, 1.0), shell.plain(f"{run.title} · {step}"))
-                st.button("Cancel", key=f"cancel-{run.id}", on_click=run.cancel)
+            _bar(run)
         if also:
             with shell.errors_shown():
                 also()
@@ -35,33 +50,59 @@ def watch(kind: str, also: Callable[[], None] | None = None) -> None:
     live()
 
 
-def label(run: Run) -> str:
-    return f"{run.title} · {run.created:%d %b %H:%M:%S}"
+def _delete(runs: Sequence[Run]) -> str:
+    for run in runs:
+        run.delete()
+    return f"Deleted {shell.counted(len(runs), 'run')}. Decisions were not touched."
 
 
-def finished(kind: str, most: int = 10) -> None:
-    """Past runs, with what became of each."""
-    ended = [(run, status) for run in runs.listed(kind) if (status := run.status()).state not in ACTIVE]
-    for number, (run, status) in enumerate(ended[:most]):
-        with st.container(border=True, gap="xsmall"):
-            st.text(run.title)
-            with st.container(horizontal=True, vertical_alignment="center"):
-                took = f" · took {status.seconds:.0f} s" if status.state == "done" else ""
-                st.badge(status.state.capitalize(), color="blue" if status.state == "done" else "orange")
-                st.caption(f"{run.created:%d %b %Y, %H:%M}{took}")
-                reviewable = kind == "predict" and status.state == "done"
-                if reviewable and st.button("Review", key=f"open-{run.id}", type="secondary" if number else "primary"):
-                    shell.go_to("Review", run=run.id)
+def ask_to_delete(runs: Sequence[Run]) -> None:
+    question = f"Delete {shell.counted(len(runs), 'run')}? Their results cannot be brought back. Decisions stay."
+    shell.ask(question, [label(run) for run in runs], "Delete", partial(_delete, runs))
+
+
+def _card(run: Run, status: Status, *, is_first: bool) -> None:
+    is_done = status.state == State.DONE
+    when = f"{run.created:%d %b %Y, %H:%M}"
+    with st.container(border=True, gap="xsmall"):
+        st.text(run.title)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.badge(status.state.capitalize(), color="blue" if is_done else "orange")
+            st.caption(f"{when} · took {status.seconds:.0f} s" if is_done else when)
+            if is_done and st.button("Review", key=f"open-{run.id}", type="primary" if is_first else "secondary"):
+                shell.go_to("Review", run=run.id)
+            if run.record:
                 with st.popover("Details", type="tertiary"):
-                    st.json({name: run.record[name] for name in ("request", "checksums", "version")}, expanded=2)
-                    st.button("Delete this run", key=f"delete-{run.id}", on_click=run.delete, icon=":material/delete:")
-            if status.state == "failed":
-                st.error(shell.plain(status.message))
-    if len(ended) > most:
-        st.caption(f"{len(ended) - most} older runs are listed under Storage on the Data page.")
+                    record = as_plain(run.record)
+                    st.json({name: record[name] for name in ("job", "checksums", "version")}, expanded=2)
+            if st.button("Delete", key=f"delete-{run.id}", type="tertiary"):
+                ask_to_delete([run])
+        if status.state in (State.FAILED, State.DAMAGED):
+            shell.error(status.message)
 
 
-def last_failure(kind: str) -> None:
-    for run in runs.listed(kind)[:1]:
-        if (status := run.status()).state == "failed":
-            st.error(shell.plain(f"{run.title} failed. {status.message}"))
+def ended(project: Project, job_type: type[Job]) -> None:
+    """Past prediction runs, with what became of each."""
+    statuses = {run: run.status() for run in project.runs(*kinds_of(job_type))}
+    past = [run for run, status in statuses.items() if not status.is_active]
+    for run in past[:MOST_SHOWN]:
+        _card(run, statuses[run], is_first=run is past[0])
+    if len(past) > MOST_SHOWN:
+        st.caption(f"{shell.counted(len(past) - MOST_SHOWN, 'more run')}: see Storage on the Data page.")
+    if not statuses:
+        st.caption("None yet. The defaults are a good start: press Run.")
+
+
+def last_failure(project: Project, job_type: type[Job]) -> None:
+    sound = [run for run in project.runs(*kinds_of(job_type)) if run.record]
+    for run in sound[:1]:
+        status = run.status()
+        if status.state == State.FAILED:
+            shell.error(f"{run.title} failed. {status.message}")
+
+
+def damaged_runs(project: Project, job_type: type[Job]) -> None:
+    """Say that some runs are missing from a page's list, and why."""
+    count = sum(run.status().state == State.DAMAGED for run in project.runs(*kinds_of(job_type)))
+    if count:
+        shell.caution(f"{shell.counted(count, 'damaged run')} cannot be opened. See Storage on the Data page.")

@@ -1,61 +1,120 @@
-"""What surrounds every page: messages, empty states and the way on to the next step."""
+"""What surrounds every page: messages, questions, empty states and the way on to the next step."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from enum import Enum, auto
 from functools import wraps
-from typing import Any, NoReturn
+from typing import Any, NoReturn, ParamSpec
 
+import plotly.graph_objects as go
 import streamlit as st
+from streamlit.navigation.page import Page
 
 from gofunc.common.errors import InputError
 
+Arguments = ParamSpec("Arguments")
+
 _STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 3.6rem 2rem 3rem }
+[data-testid="stMainBlockContainer"] { padding: 3.2rem 2rem 3rem }
 h1, h2, h3 { padding: 0.2rem 0 !important }
 </style>"""
+_WORD_JOINER = "\u2060"
+_LINK_STARTS = re.compile(r"(?i)(:(?=//|[a-z_+-][\w+-]*:)|www(?=\.)|@)")
+"""Where Markdown would begin a link, an email address or an emoji, even after a backslash."""
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+MOST_LISTED = 10
 
 
 def plain(text: object) -> str:
     """Text that Markdown shows as it is: no emphasis, image, link, emoji or colour."""
-    unlinked = re.sub(r"(?i)(:(?=//|[a-z_+-][\w+-]*:)|www(?=\.)|@)", "\\1\u2060", str(text))
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked).replace("\n", "  \n")
+    unlinked = _LINK_STARTS.sub(rf"\1{_WORD_JOINER}", str(text))
+    return _PUNCTUATION.sub(r"\\\1", unlinked).replace("\n", "  \n")
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "run"), counted(1200, "run")
+    ('1 run', '1,200 runs')
+    """
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def error(message: object) -> None:
+    st.error(plain(message), icon=":material/error:")
+
+
+def caution(message: str) -> None:
+    st.warning(plain(message), icon=":material/warning:")
 
 
 @contextmanager
 def errors_shown() -> Iterator[None]:
     try:
         yield
-    except InputError as error:
-        st.error(plain(error), icon=":material/error:")
+    except InputError as problem:
+        error(problem)
 
 
-def tell(message: str, kind: str = "toast") -> None:
-    """Leave a message for the next drawing of the page: a toast, success or error."""
-    st.session_state.setdefault("messages", []).append((kind, message))
+class Tone(Enum):
+    PASSING = auto()
+    SUCCESS = auto()
+    ERROR = auto()
 
 
-def action(callback: Callable[..., object]) -> Callable[..., None]:
+def tell(message: str, tone: Tone = Tone.PASSING) -> None:
+    """Leave a message for the next drawing of the page."""
+    st.session_state.setdefault("messages", []).append((tone, message))
+
+
+def _show_messages() -> None:
+    with st.container():  # always there, so that a message does not shift the page's widgets
+        for tone, message in st.session_state.pop("messages", []):
+            if tone == Tone.ERROR:
+                error(message)
+            elif tone == Tone.SUCCESS:
+                st.success(plain(message), icon=":material/check:")
+            else:
+                st.toast(plain(message))
+
+
+def action(callback: Callable[Arguments, object]) -> Callable[Arguments, None]:
     """A widget's callback whose errors reach the user."""
 
     @wraps(callback)
-    def guarded(*args: Any, **kwargs: Any) -> None:
+    def guarded(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
         try:
-            callback(*args, **kwargs)
-        except InputError as error:
-            tell(str(error), "error")
+            callback(*arguments, **keywords)
+        except InputError as problem:
+            tell(str(problem), Tone.ERROR)
 
     return guarded
 
 
-def show(page: Any, pages: Mapping[str, Any]) -> None:
+@st.dialog("Are you sure?")
+def ask(question: str, items: Sequence[str], answer: str, act: Callable[[], str]) -> None:
+    """Ask before something that cannot be undone. `act` does it, and says what it did."""
+    st.markdown(plain(question))
+    for item in items[:MOST_LISTED]:
+        st.text(item)
+    if len(items) > MOST_LISTED:
+        st.text(f"and {len(items) - MOST_LISTED:,} more")
+    with st.container(horizontal=True):
+        if st.button(answer, type="primary", key="answer-yes"):
+            action(lambda: tell(act(), Tone.SUCCESS))()
+            st.rerun()
+        if st.button("Cancel", key="answer-no"):
+            st.rerun()
+
+
+def prepare(pages: Mapping[str, Page]) -> None:
     st.session_state["pages"] = pages
     st.html(_STYLE)
-    with st.container():  # always there, so that a message does not shift the page's widgets
-        for kind, message in st.session_state.pop("messages", []):
-            getattr(st, kind)(plain(message))
-    with errors_shown():
-        page.run()
+
+
+def show(page: Page) -> None:
+    _show_messages()
+    page.run()
 
 
 def go_to(page: str, **query: str) -> NoReturn:
@@ -78,12 +137,18 @@ def heading(title: str, question: str) -> None:
     st.caption(question)
 
 
-def chart(figure: Any, key: str) -> None:
+def open_tab(names: Sequence[str], key: str) -> tuple[str, Any]:
+    """Draw tabs, and give the name and the container of the open one, so that only it is filled."""
+    tabs = st.tabs(names, on_change="rerun", key=key)
+    return next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
+
+
+def chart(figure: go.Figure, key: str) -> None:
     st.plotly_chart(
         figure, key=key, config={"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 2}}
     )
 
 
-def download(label: str, make: Callable[[], bytes | str], name: str, **more: Any) -> None:
+def download(label: str, make: Callable[[], bytes | str], name: str, **look: Any) -> None:
     """The content is made on the click, in another thread, so `make` cannot use the session's state."""
-    st.download_button(label, make, name, icon=":material/download:", on_click="ignore", key=f"download-{name}", **more)
+    st.download_button(label, make, name, icon=":material/download:", on_click="ignore", key=f"download-{name}", **look)

@@ -1,60 +1,68 @@
-"""The workspace, held in memory for all sessions. Keys are content-addressed paths and run ids, so never stale."""
+"""What pages need before they can show anything, and the runs that are held in memory for all sessions."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple
 
 import streamlit as st
-from cachetools import LRUCache
 
-from gofunc.data.dataset import Dataset
-from gofunc.evaluation.measures import AspectMeasures
-from gofunc.ui import shell
-from gofunc.workspace import jobs, library, results
-from gofunc.workspace.inputs import Inputs, Loaded
+from gofunc.evaluation.sweep import Grid, Sweep
+from gofunc.ui import project_bar, shell
+from gofunc.workspace import running
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.jobs import SweepJob
+from gofunc.workspace.points import PointCache
+from gofunc.workspace.project import Project
+from gofunc.workspace.results import StoredMeasures
 from gofunc.workspace.review import Review
 from gofunc.workspace.runs import Run
 
-T = TypeVar("T")
+READING = "Reading the files…"
 
 
-@st.cache_resource(max_entries=3, show_spinner=False, hash_funcs={Inputs: repr})
-def _held(inputs: Inputs) -> tuple[Loaded, LRUCache]:
-    return Loaded(inputs), LRUCache(40)
+class OpenData(NamedTuple):
+    project: Project
+    inputs: Inputs
 
 
-def loaded(inputs: Inputs) -> Loaded:
-    return _held(inputs)[0]
+def require_data() -> OpenData:
+    project = project_bar.opened()
+    inputs = project.inputs() if project else Inputs()
+    if project is None or not inputs.ready:
+        shell.stop_until("Nothing is loaded here yet. The example takes one click.", "Data", "Load data")
+    return OpenData(project, inputs)
 
 
-def derived(source: Loaded, key: object, compute: Callable[[], T]) -> T:
-    """Something that follows from the loaded files, computed once."""
-    with st.spinner("Reading the files…"):
-        held = _held(source.inputs)[1]
-        return held[key] if key in held else held.setdefault(key, compute())
-
-
-def dataset(source: Loaded, use: jobs.Use) -> Dataset:
-    """Datasets are large, so only the latest few are held."""
-    return derived(source, use, lambda: use.dataset(source))
-
-
-def require_data() -> Loaded:
-    if not (inputs := library.current()).ready:
-        shell.stop_until("Nothing is loaded yet. The example takes one click.", "Data", "Load data")
-    return loaded(inputs)
-
-
-def require_pair() -> Loaded:
-    if not (source := require_data()).inputs.can_backtest:
+def require_pair() -> OpenData:
+    data = require_data()
+    if not data.inputs.can_backtest:
         shell.stop_until("This needs two releases, or one that is split at a date.", "Data", "Add or split a release")
-    return source
+    return data
 
 
-@st.cache_resource(max_entries=4, show_spinner="Opening the run…", hash_funcs={Run: lambda run: str(run.folder)})
-def review(run: Run) -> Review:
-    return Review.open(run, loaded(jobs.inputs_of(run)))
+def _folder(run: Run) -> str:
+    return str(run.folder)
 
 
-@st.cache_resource(max_entries=8, show_spinner="Opening the run…", hash_funcs={Run: lambda run: str(run.folder)})
-def evaluation(run: Run) -> tuple[dict[str, AspectMeasures], str]:
-    return results.load_evaluation(run)
+def _ontologies(inputs: Inputs) -> str:
+    return str(inputs.ontologies)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the run…", hash_funcs={Run: _folder, Inputs: _ontologies})
+def review(run: Run, project_inputs: Inputs) -> Review:
+    return Review.open(run, project_inputs)
+
+
+@st.cache_resource(max_entries=8, show_spinner="Opening the run…", hash_funcs={Run: _folder})
+def measures(run: Run) -> StoredMeasures:
+    return running.measures_of(run)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False, hash_funcs={Grid: repr, PointCache: repr})
+def _stored_sweep(grid: Grid, points: PointCache, written: tuple[int, int]) -> Sweep:
+    return Sweep.stored(grid, points)
+
+
+def sweep_so_far(job: SweepJob) -> Sweep:
+    """The finished points of a sweep. They are read again only when there are more."""
+    with st.spinner(READING):
+        points = job.points
+    return _stored_sweep(job.grid, points, points.written())

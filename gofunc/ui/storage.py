@@ -1,45 +1,99 @@
-"""Seeing and deleting old runs and files."""
+"""Renaming a project, and seeing and deleting old runs and files."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from gofunc.ui import progress, shell
-from gofunc.workspace import library, runs
+from gofunc.ui.loading import stored_file_label
+from gofunc.workspace import projects, storage
+from gofunc.workspace.project import Project
 
 
-def _delete_runs(ids: list[str]) -> None:
-    for run in filter(None, map(runs.find, ids)):
-        run.delete()
+def _rename(project: Project, key: str) -> None:
+    renamed = projects.rename(project, st.session_state[key])
+    shell.tell(f"The project is now called '{renamed.name}'.", shell.Tone.SUCCESS)
 
 
-def storage() -> None:
+def _delete_project(project: Project) -> str:
+    projects.delete(project)
+    return f"Deleted the project '{project.name}'. Its files are still stored."
+
+
+def _project(project: Project) -> None:
+    st.subheader("This project", anchor=False)
+    key = f"name-of-{project.id}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Project name", project.name, max_chars=projects.LONGEST_NAME, key=key, width=300)
+        st.button("Rename", on_click=shell.action(_rename), args=(project, key))
+        about = "A project that has ever had a decision cannot be deleted."
+        if st.button("Delete the project", disabled=project.has_history, help=about):
+            question = f"Delete the project '{project.name}' and its {shell.counted(len(project.runs()), 'run')}?"
+            shell.ask(question, [], "Delete", partial(_delete_project, project))
+
+
+def _runs(project: Project) -> None:
+    st.subheader("Its runs", anchor=False)
+    runs = {run.id: run for run in project.runs()}
+    if not runs:
+        st.text("No runs yet.")
+        return
+    rows = []
+    for run in runs.values():
+        status = run.status()
+        about = "" if status.is_active else status.message
+        started = f"{run.created:%Y-%m-%d %H:%M}"
+        rows.append({"Run": run.title, "Started": started, "State": status.state.capitalize(), "Why": about})
+    st.dataframe(rows, hide_index=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect("Runs to delete", list(runs), format_func=lambda key: progress.label(runs[key]))
+        if st.button("Delete runs", disabled=not chosen):
+            progress.ask_to_delete([runs[run_id] for run_id in chosen])
+
+
+def _delete_files(paths: Sequence[Path]) -> str:
+    storage.delete_files(paths)
+    return f"Deleted {shell.counted(len(paths), 'file')}."
+
+
+def _files() -> None:
+    st.subheader("Stored files, for all projects", anchor=False)
+    files = storage.stored_files()
+    if not files:
+        st.text("No files yet.")
+        return
+    rows = [
+        {
+            "File": file.path.name,
+            "MB": f"{file.size / 1e6:.1f}",
+            "Loaded in": ", ".join(file.projects),
+            "Runs that need it": str(file.runs),
+        }
+        for file in files
+    ]
+    st.dataframe(rows, hide_index=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        unused = [file.path for file in files if not file.is_used]
+        chosen = st.multiselect("Unused files to delete", unused, format_func=stored_file_label)
+        if st.button("Delete files", disabled=not chosen):
+            question = f"Delete {shell.counted(len(chosen), 'stored file')}? To use one again, you must upload it."
+            shell.ask(question, [path.name for path in chosen], "Delete", partial(_delete_files, chosen))
+
+
+def _clear_caches() -> str:
+    storage.clear_caches()
+    return "Emptied the caches."
+
+
+def show(project: Project | None) -> None:
     st.caption("Deleting runs and files never touches decisions.")
-    every = {run.id: run for run in runs.listed()}
-    st.subheader("Runs", anchor=False)
-    rows = [
-        {"Run": r.title, "Started": f"{r.created:%Y-%m-%d %H:%M}", "State": r.status().state} for r in every.values()
-    ]
-    st.dataframe(rows, hide_index=True) if rows else st.text("No runs yet.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.multiselect("Runs to delete", list(every), format_func=lambda key: progress.label(every[key]))
-        st.button("Delete runs", on_click=_delete_runs, args=(chosen,), disabled=not chosen)
-
-    files = library.stored_files()
-    st.subheader("Files", anchor=False)
-    rows = [
-        {"File": f.path.name, "MB": f"{f.size / 1e6:.1f}", "Loaded": "yes" * f.loaded, "Runs that need it": str(f.runs)}
-        for f in files
-    ]
-    st.dataframe(rows, hide_index=True) if rows else st.text("No files yet.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        unused = [file.path for file in files if not file.loaded and not file.runs]
-        paths = st.multiselect(
-            "Unused files to delete", unused, format_func=lambda path: f"{path.name} ({path.parent.name[:6]})"
-        )
-        st.button(
-            "Delete files", on_click=shell.action(lambda: list(map(library.delete_file, paths))), disabled=not paths
-        )
-    st.button(
-        "Empty the caches",
-        on_click=library.clear_cache,
-        help="Parsed files, downloads and sweeps' points. All can be made again.",
-    )
+    if project:
+        _runs(project)
+    _files()
+    if st.button("Empty the caches"):
+        question = "Empty the caches? Files will have to be parsed or downloaded again, and sweeps run again."
+        shell.ask(question, [], "Empty them", _clear_caches)
+    if project:
+        _project(project)

@@ -9,7 +9,7 @@ from gofunc.common.arrays import Array, row_of
 from gofunc.curation.links import links_for, papers_link
 from gofunc.curation.queue import RETIRED, STATES
 from gofunc.data.ontology import ASPECTS
-from gofunc.evaluation.backtest import MAX_TOP, share_confirmed_near
+from gofunc.evaluation.backtest import MAX_TOP, Outcome, counts_near
 from gofunc.figures.ancestry import ancestry
 from gofunc.ui import shell
 from gofunc.ui.shell import plain
@@ -18,7 +18,7 @@ from gofunc.workspace.review import Review
 
 
 def headline(review: Review, row: int, states: Array, earlier: list[dict[str, Any]]) -> None:
-    release, go = review.ranking.annotations, review.loaded.ontology
+    release = review.ranking.annotations
     one = review.table(review.queue.pairs.index[[row]].to_numpy(), states).iloc[0]
     gene = release.genes.loc[one["gene"]]
     with st.container(key="suggestion", gap="xsmall"):
@@ -27,7 +27,7 @@ def headline(review: Review, row: int, states: Array, earlier: list[dict[str, An
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.badge(one["label"], color="blue")
         if review.is_backtest:
-            confirmed = one["later"].startswith("✓")
+            confirmed = review.outcome(row) >= Outcome.ELECTRONIC
             st.badge(
                 f"Confirmed later: {one['later'][2:].lower()}" if confirmed else f"{one['later']} in the newer release",
                 color="green" if confirmed else "gray",
@@ -39,8 +39,8 @@ def headline(review: Review, row: int, states: Array, earlier: list[dict[str, An
     if states[row] == RETIRED:
         st.info("Retired by a decision on a broader or narrower term for this gene.")
     for old in earlier[-1:]:
-        swapped = old["position"] not in (-1, review.queue.term[row])
-        what = f"Accepted as {go.label(old['term'])}" if swapped else STATES[states[row]]
+        swapped = old["position"] != review.queue.term[row]
+        what = f"Accepted as {review.vetting.label(old['term'])}" if swapped else STATES[states[row]]
         details = ", ".join(filter(None, (old[name] for name in ("reason", "evidence", "reference", "note"))))
         st.info(plain(f"{what} by {old['curator']} on {old['at'][:10]}. {details}"))
 
@@ -51,8 +51,11 @@ def _track_record(review: Review, tested: Review | None, row: int) -> str:
         return "The score only ranks. Run a back-test with these settings to measure how often such rows are confirmed."
     if rank >= min(MAX_TOP, len(tested.counted[aspect])):
         return "This is below the ranks that the back-test measured."
-    hits, of = share_confirmed_near(tested.counted[aspect], rank)
-    return f"In the back-test, {hits} of the {of} suggestions around this rank in this aspect were later confirmed."
+    near = counts_near(tested.counted[aspect], rank)
+    return (
+        f"In the back-test, {near['confirmed']} of the {near['judged']} suggestions around this rank in this aspect "
+        "were later confirmed."
+    )
 
 
 def reasons(review: Review, tested: Review | None, row: int) -> None:

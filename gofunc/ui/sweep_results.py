@@ -8,7 +8,8 @@ import streamlit as st
 
 from gofunc.data.annotations import Level
 from gofunc.data.ontology import ASPECTS
-from gofunc.evaluation.sweep import TOTAL, Sweep, best_setting, paper_table
+from gofunc.evaluation.sweep import TOTAL, Sweep
+from gofunc.evaluation.sweep_tables import best_setting, paper_table
 from gofunc.figures.backtests import confirmed_against_p, removed_against_growth
 from gofunc.formats.sheets import tsv
 from gofunc.ui import controls, shell

@@ -1,1 +1,1 @@
-"""Everything that outlives a process: caches, loaded files, runs and jobs."""
+"""Everything that outlives a process: projects, their files, jobs and runs, and the caches."""

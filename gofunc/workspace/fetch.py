@@ -22,6 +22,7 @@ from gofunc.formats.source import peek, text_blocks
 from gofunc.workspace.home import folder
 from gofunc.workspace.loading import digest
 from gofunc.workspace.organisms import ORGANISMS
+from gofunc.workspace.stored_files import checksum
 
 ADDRESSES = {
     "GOFUNC_CURRENT_URL": "https://current.geneontology.org",
@@ -49,7 +50,7 @@ class Download:
     """One file to get."""
 
     role: str
-    """What the file is to a project: ontology, older, newer or features."""
+    """What the file is to a project: ontologies, older, newer or features."""
     name: str
     url: str
     changes: bool
@@ -113,21 +114,21 @@ def plan(organism: str, releases: Sequence[str], *, features: bool = False) -> l
     """
     if organism not in ORGANISMS:
         raise InputError(f"There is no organism '{organism}'. Choose from {', '.join(ORGANISMS)}.")
-    old_file_name, new_file_name, taxon = ORGANISMS[organism][:3]
+    about = ORGANISMS[organism]
     distinct_days = {_release_day(release) for release in releases or [CURRENT]}
     if len(distinct_days) > 2:
         raise InputError("Give one release, or two.")
     days = sorted(distinct_days, key=lambda day: day or date.max)
 
-    downloads = [_from_go("ontology", day, "ontology/go-basic.obo", stem="go-basic", suffix=".obo") for day in days]
+    downloads = [_from_go("ontologies", day, "ontology/go-basic.obo", stem="go-basic", suffix=".obo") for day in days]
     for role, day in zip(("older", "newer"), days, strict=False):
         if day is not None and day <= LAST_OLD_LAYOUT:
-            path = f"annotations/{old_file_name}.gaf.gz"
+            path = f"annotations/{about.old_file}.gaf.gz"
         else:
-            path = f"annotations/gaf/{new_file_name}.gaf.gz"
+            path = f"annotations/gaf/{about.file}.gaf.gz"
         downloads.append(_from_go(role, day, path, stem=organism, suffix=".gaf.gz"))
     if features:
-        downloads.append(_from_uniprot(organism, taxon))
+        downloads.append(_from_uniprot(organism, about.taxon))
     return downloads
 
 
@@ -212,8 +213,14 @@ def _cause(error: Exception) -> str:
 
 def _fetch_one(download: Download, progress: Progress) -> Path:
     good_on = str(date.today()) if download.changes else False
+    place = folder("downloads", digest(download.url, good_on))
+    path = place / download.name
+    # A copy counts only beside the mark of its checksum, so one that was damaged since is fetched again.
+    if path.exists() and (place / f".{checksum(path)}").exists():
+        return path
+    path.unlink(missing_ok=True)
     cache = pooch.create(
-        folder("downloads", digest(download.url, good_on)),
+        place,
         base_url="",
         registry={download.name: None},
         urls={download.name: download.url},
@@ -221,11 +228,13 @@ def _fetch_one(download: Download, progress: Progress) -> Path:
     )
     progress(0, "")
     try:
-        return Path(cache.fetch(download.name, downloader=partial(_download, progress=progress)))
+        cache.fetch(download.name, downloader=partial(_download, progress=progress))
     except (requests.RequestException, InputError) as error:
         raise InputError(
             f"{download.name} could not be downloaded: {_cause(error)}. Get it by hand from {download.url}"
         ) from error
+    (place / f".{checksum(path)}").touch()
+    return path
 
 
 def fetch(downloads: Sequence[Download], progress: Progress = silent) -> list[tuple[str, Path]]:

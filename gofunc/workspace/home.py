@@ -17,3 +17,11 @@ def folder(*parts: str) -> Path:
     path = home().joinpath(*parts)
     path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def is_in_workspace(path: Path) -> bool:
+    """Whether a path, with its links followed, is the workspace or lies in it."""
+    if not home().exists():
+        return path.resolve().is_relative_to(home().resolve())
+    resolved = path.resolve()
+    return any(place.exists() and place.samefile(home()) for place in (resolved, *resolved.parents))

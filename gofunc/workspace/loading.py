@@ -3,16 +3,15 @@
 import hashlib
 import json
 import shutil
-import zipfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from gofunc.common.errors import DamagedError
 from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
 from gofunc.data.features import FeatureFile
@@ -23,54 +22,100 @@ from gofunc.data.reading.features import read_features
 from gofunc.data.reading.links import read_links
 from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats.eco import read_eco_mapping
-from gofunc.formats.source import damage_reported
 from gofunc.formats.species import named_taxon
-from gofunc.workspace.bundle import Part, read_bundle, write_bundle
+from gofunc.formats.taxa import TaxonRules, read_taxon_rules
+from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
+from gofunc.workspace.stored_files import checksum
 
-Packed = tuple[Mapping[str, Any], Mapping[str, Part]]
-
-
-def checksum(path: Path) -> str:
-    with damage_reported(path), path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+DIGEST_LENGTH = 32
+"""Hexadecimal digits: enough never to collide, and short enough for a path on Windows."""
 
 
 def digest(*facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
+    """A name for some facts that JSON can hold."""
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 @cache
 def code_checksum() -> str:
     """Changes whenever our code does, so that a cache never outlives what filled it."""
-    return digest([checksum(path) for path in sorted(Path(__file__).parents[1].rglob("*.py"))])
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def _cached(key: Sequence[object], compute: Callable[[], Packed]) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
+def has_diamond() -> bool:
+    return shutil.which("diamond") is not None
+
+
+def _cached(key: Sequence[object], read: Callable[[], Bundle]) -> Bundle:
     name = f"{digest(code_checksum(), *key)}.zip"
-    with suppress(OSError, zipfile.BadZipFile):  # absent or damaged: the source is still there to read
+    with suppress(DamagedError):  # the source is still there to read
         return read_bundle(home() / "cache" / name)
-    packed = compute()
+    bundle = read()
     with suppress(OSError):  # a full or read-only disk costs only time
-        write_bundle(folder("cache") / name, *packed)
-    return packed
+        write_bundle(folder("cache") / name, bundle, durable=False)
+    return bundle
 
 
 def load_ontology(path: str | Path) -> Ontology:
-    """Read an OBO file, plain or compressed."""
-    digest = checksum(Path(path))
+    """Read the Gene Ontology. The first reading of a file takes a few seconds, and later ones come from a cache.
 
-    def compute() -> Packed:
-        go = read_ontology(Path(path))
-        return {"version": go.version}, {name: getattr(go, name) for name in ("terms", "retired", "parents", "closure")}
+    Parameters
+    ----------
+    path
+        An OBO file such as go-basic.obo, plain or compressed.
 
-    header, parts = _cached(["ontology", digest], compute)
-    return Ontology(**parts, version=header["version"], checksum=digest)
+    Returns
+    -------
+    Ontology
+        Its live terms with their is_a and part_of links, and what became of its retired ids.
+    """
+    source = Path(path)
+    source_checksum = checksum(source)
+
+    def read() -> Bundle:
+        ontology = read_ontology(source)
+        tables = {"terms": ontology.terms, "retired": ontology.retired}
+        matrices = {"parents": ontology.parents, "closure": ontology.closure}
+        return Bundle({"version": ontology.version}, tables, matrices)
+
+    header, tables, matrices = _cached(["ontology", source_checksum], read)
+    return Ontology(
+        tables["terms"], tables["retired"], matrices["parents"], matrices["closure"], header["version"], source_checksum
+    )
 
 
 def load_links(*paths: str | Path) -> Links:
-    """Read GPI files and id maps."""
+    """Read files that link the different ids of one gene.
+
+    Parameters
+    ----------
+    *paths
+        GPI files, or tables in which each row lists the ids of one gene.
+
+    Returns
+    -------
+    Links
+        All their links together, to pass as `links`.
+    """
     return sum((read_links(Path(path)) for path in paths), Links())
+
+
+def load_taxon_rules(*paths: str | Path) -> TaxonRules:
+    """Read GO's taxon constraints and NCBI's lineages. Taxa are checked only when both kinds are given.
+
+    Parameters
+    ----------
+    *paths
+        never_in_taxon.tsv and only_in_taxon.tsv, or OBO files of constraints and lineages.
+
+    Returns
+    -------
+    TaxonRules
+        All of them together, to pass as `taxon_rules`.
+    """
+    return sum((read_taxon_rules(Path(path)) for path in paths), TaxonRules())
 
 
 def load_annotations(
@@ -81,32 +126,66 @@ def load_annotations(
     links: Links | None = None,
     eco_mapping: str | Path | None = None,
 ) -> Annotations:
-    """Read GAF, GPAD, gene2go or a gene-term table. A file of several species needs its `taxon` named."""
-    path = Path(path)
-    taxa = sorted(map(named_taxon, [taxon] if isinstance(taxon, str | int) else taxon))
+    """Read one release of annotations.
+
+    Parameters
+    ----------
+    path
+        A GAF, GPAD or gene2go file, or a table of genes and terms, plain or compressed.
+    ontology
+        The ontology to place its terms on. Releases that are compared need the same one.
+    taxon
+        For a file of several species, NCBI's number of the one to keep, or of several strains.
+    links
+        From a GPI file, to give a GPAD file's genes their symbols and taxa.
+    eco_mapping
+        ECO's gaf-eco-mapping-derived.txt, for a GPAD file with finer ECO ids.
+
+    Returns
+    -------
+    Annotations
+        Its genes and rows. Its `report` counts each row that was skipped or remapped.
+    """
+    source = Path(path)
+    given_taxa = [taxon] if isinstance(taxon, str | int) else taxon
+    taxa = sorted(map(named_taxon, given_taxa))
     gene_info = links.genes if links and len(links.genes) else None
     eco = read_eco_mapping(Path(eco_mapping)) if eco_mapping else None
 
-    def compute() -> Packed:
-        read = read_annotations(path, ontology, taxa=taxa, gene_info=gene_info, eco=eco)
-        return asdict(read.report), {"genes": read.genes, "rows": read.rows}
+    def read() -> Bundle:
+        release = read_annotations(source, ontology, taxa=taxa, gene_info=gene_info, eco=eco)
+        return Bundle(asdict(release.report), {"genes": release.genes, "rows": release.rows})
 
-    described = None if gene_info is None else str(pd.util.hash_pandas_object(gene_info).sum())
-    key = ["annotations", checksum(path), ontology.checksum, taxa, described, eco]
-    header, parts = _cached(key, compute) if ontology.checksum else compute()
-    return Annotations(ontology, parts["genes"], parts["rows"], replace(Report.from_json(dict(header)), file=path.name))
+    gene_info_hash = None if gene_info is None else str(pd.util.hash_pandas_object(gene_info).sum())
+    key = ["annotations", checksum(source), ontology.checksum, taxa, gene_info_hash, eco]
+    bundle = _cached(key, read) if ontology.checksum else read()
+    report = replace(Report.from_json(dict(bundle.header)), file=source.name)
+    return Annotations(ontology, bundle.tables["genes"], bundle.tables["rows"], report)
 
 
 def load_features(path: str | Path, *, search: bool = True) -> FeatureFile:
-    """Read a feature file. With `search`, DIAMOND is run on any sequences that it holds."""
-    path = Path(path)
+    """Read a file of protein features. Its format is recognised by its content.
 
-    def compute() -> Packed:
-        file = read_features(path, search=search)
+    Parameters
+    ----------
+    path
+        InterProScan output, a UniProt export, a BLAST table, FASTA, or a table of genes with features or orthologs.
+    search
+        Whether to search the file's sequences against each other, if it has any and DIAMOND is on PATH.
+
+    Returns
+    -------
+    FeatureFile
+        Its feature sets, to pass among the `features` of `Dataset.of`.
+    """
+    source = Path(path)
+
+    def read() -> Bundle:
+        file = read_features(source, search=search)
         header = {"report": asdict(file.report), "names": file.names, "hint": file.hint}
-        return header, {"aliases": file.aliases, **file.tables}
+        return Bundle(header, {"aliases": file.aliases, **file.tables})
 
-    header, parts = _cached(["features", checksum(path), search, search and bool(shutil.which("diamond"))], compute)
-    tables = {name: table for name, table in parts.items() if name != "aliases"}
-    report = replace(Report.from_json(header["report"]), file=path.name)
-    return FeatureFile(tables, report, parts["aliases"], header["names"], header["hint"])
+    header, tables, _ = _cached(["features", checksum(source), search, search and has_diamond()], read)
+    feature_tables = {name: table for name, table in tables.items() if name != "aliases"}
+    report = replace(Report.from_json(header["report"]), file=source.name)
+    return FeatureFile(feature_tables, report, tables["aliases"], header["names"], header["hint"])

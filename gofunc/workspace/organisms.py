@@ -1,27 +1,43 @@
-"""The organisms that GO publishes a file for: its name until May 2026, its name since, and NCBI's taxon."""
+"""The organisms that GO publishes a file for, and their names."""
+
+from typing import NamedTuple
+
+
+class Organism(NamedTuple):
+    old_file: str
+    """Its file's name in GO's releases until May 2026."""
+    file: str
+    """Its file's name since then."""
+    taxon: int
+    """NCBI's number for it, as GO's files give it today."""
+    other_taxa: tuple[int, ...] = ()
+    """The numbers of its species or reference strain, which other files give."""
+
 
 ORGANISMS = {
-    "human": ("goa_human", "HUMAN-uniprot", 9606),
-    "mouse": ("mgi", "MOUSE-mod", 10090),
-    "rat": ("rgd", "RAT-mod", 10116),
-    "cow": ("goa_cow", "BOVIN-uniprot", 9913),
-    "dog": ("goa_dog", "CANLF-uniprot", 9615),
-    "pig": ("goa_pig", "PIG-uniprot", 9823),
-    "chicken": ("goa_chicken", "CHICK-uniprot", 9031),
-    "zebrafish": ("zfin", "DANRE-mod", 7955),
-    "fly": ("fb", "DROME-mod", 7227),
-    "worm": ("wb", "CAEEL-mod", 6239),
-    "yeast": ("sgd", "YEAST-mod", 559292),
-    "pombe": ("pombase", "SCHPO-mod", 284812),
-    "arabidopsis": ("tair", "ARATH-mod", 3702),
-    "dictyostelium": ("dictybase", "DICDI-mod", 44689),
-    "ecoli": ("ecocyc", "ECOLI-mod", 83333),
+    "human": Organism("goa_human", "HUMAN-uniprot", 9606),
+    "mouse": Organism("mgi", "MOUSE-mod", 10090),
+    "rat": Organism("rgd", "RAT-mod", 10116),
+    "cow": Organism("goa_cow", "BOVIN-uniprot", 9913),
+    "dog": Organism("goa_dog", "CANLF-uniprot", 9615),
+    "pig": Organism("goa_pig", "PIG-uniprot", 9823),
+    "chicken": Organism("goa_chicken", "CHICK-uniprot", 9031),
+    "zebrafish": Organism("zfin", "DANRE-mod", 7955),
+    "fly": Organism("fb", "DROME-mod", 7227),
+    "worm": Organism("wb", "CAEEL-mod", 6239),
+    "yeast": Organism("sgd", "YEAST-mod", 559292, (4932,)),
+    "pombe": Organism("pombase", "SCHPO-mod", 284812, (4896,)),
+    "arabidopsis": Organism("tair", "ARATH-mod", 3702),
+    "dictyostelium": Organism("dictybase", "DICDI-mod", 44689, (352472,)),
+    "ecoli": Organism("ecocyc", "ECOLI-mod", 83333, (511145, 562)),
 }
+_NAMES = {str(taxon): name for name, organism in ORGANISMS.items() for taxon in (organism.taxon, *organism.other_taxa)}
 
 
 def organism_name(taxon: str) -> str:
+    """A name that a species shares with its reference strain. It is empty if the taxon is.
+
+    >>> organism_name("4932"), organism_name("559292"), organism_name("1")
+    ('yeast', 'yeast', 'taxon 1')
     """
-    >>> organism_name("7955"), organism_name("1")
-    ('zebrafish', 'taxon 1')
-    """
-    return next((name for name, (*_, number) in ORGANISMS.items() if str(number) == taxon), taxon and f"taxon {taxon}")
+    return _NAMES.get(taxon, f"taxon {taxon}") if taxon else ""

@@ -2,97 +2,123 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, row_of
+from gofunc.common.caching import once_per_object
 from gofunc.curation.decisions import Vetting
 from gofunc.curation.evidence import Evidence, drivers_in_words
-from gofunc.curation.queue import STATES, Queue
-from gofunc.evaluation.backtest import MAX_TOP, NOT_JUDGED, counted, counted_rows
+from gofunc.curation.queue import Queue
+from gofunc.curation.states import State
+from gofunc.evaluation.backtest import MAX_TOP, Outcome, counted, counted_rows
 from gofunc.ranking.blocks import wrong_taxon
-from gofunc.ranking.chains import LABELS
-from gofunc.ranking.prediction import DRIVER, Ranking
-from gofunc.ranking.protocols import Settings, visible
-from gofunc.workspace import jobs, results
-from gofunc.workspace.inputs import Loaded
+from gofunc.ranking.chains import Label
+from gofunc.ranking.prediction import SCORE_DECIMALS, Ranking
+from gofunc.ranking.protocols import visible
+from gofunc.workspace import results, running
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.jobs import RankingJob
+from gofunc.workspace.loaded import LoadedInputs, newest_ontology
+from gofunc.workspace.loading import load_ontology
 from gofunc.workspace.runs import Run
-
-OUTCOMES = ("Gene retired", "Not yet", "✓ Electronic", "✓ Curated", "✓ Experiment")
-"""In words, from NOT_JUDGED up."""
 
 
 @dataclass(frozen=True, eq=False)
 class Review:
+    """A ranking is shown on the ontology that it was made with. Decisions on it are checked by the newest."""
+
     run: Run
-    loaded: Loaded
+    job: RankingJob
+    loaded: LoadedInputs
+    """The run's own inputs."""
+    project_inputs: Inputs
     ranking: Ranking
     baseline: Mapping[str, Array]
 
     @classmethod
-    def open(cls, run: Run, loaded: Loaded) -> "Review":
-        release = loaded.pair[0] if jobs.use_of(run).backtest else loaded.latest
-        release, pairs, held_back, baseline = results.load_prediction(run, release)
-        return cls(run, loaded, Ranking(release, Settings(**run.request["settings"]), pairs, held_back), baseline)
+    def open(cls, run: Run, project_inputs: Inputs) -> "Review":
+        job = running.job_of(run, RankingJob)
+        loaded = job.loaded
+        release = loaded.source(backtest=job.is_backtest)
+        with running.damage_marked(run):
+            ranking, baseline = results.load_ranking(run.result, release, job.settings)
+        return cls(run, job, loaded, project_inputs, ranking, baseline)
 
     @property
     def is_backtest(self) -> bool:
-        return "outcome" in self.ranking.pairs
+        return self.job.is_backtest
 
-    @cached_property
+    @property
+    @once_per_object
     def queue(self) -> Queue:
         return Queue(self.ranking.annotations, self.ranking.pairs, self.loaded.links)
 
-    @cached_property
+    @property
+    @once_per_object
     def vetting(self) -> Vetting:
-        return Vetting(self.ranking.annotations, self.loaded.taxon_rules)
+        newest = newest_ontology([*self.project_inputs.ontologies, self.loaded.ontology_path])
+        ontology = self.loaded.ontology if newest == self.loaded.ontology_path else load_ontology(newest)
+        return Vetting(self.ranking.annotations, self.loaded.taxon_rules, ontology)
 
-    @cached_property
+    @property
+    @once_per_object
     def taxon_checked(self) -> bool:
         return wrong_taxon(self.loaded.ontology, self.loaded.taxon_rules, self.ranking.annotations.taxon) is not None
 
-    @cached_property
+    @property
+    @once_per_object
     def evidence(self) -> Evidence:
-        dataset = jobs.use_of(self.run).dataset(self.loaded)
+        dataset = self.loaded.dataset(self.job.selection, backtest=self.is_backtest)
         return Evidence(visible(dataset, self.ranking.settings), self.ranking.annotations)
 
-    @cached_property
+    @property
+    def _outcomes(self) -> Array:
+        pairs = self.ranking.pairs
+        return pairs["outcome"].to_numpy() if self.is_backtest else np.full(len(pairs), Outcome.UNCONFIRMED)
+
+    def outcome(self, row: int) -> Outcome:
+        return Outcome(self._outcomes[row])
+
+    @property
+    @once_per_object
     def counted(self) -> dict[str, Array]:
         """A back-test's outcomes, as the protocol counts them."""
-        pairs = self.ranking.pairs
-        return counted(pairs, pairs["outcome"].to_numpy(), self.ranking.settings, MAX_TOP)
+        return counted(self.ranking.pairs, self._outcomes, self.ranking.settings, MAX_TOP)
 
-    @cached_property
+    @property
+    @once_per_object
     def _counted_rows(self) -> dict[str, Array]:
-        pairs = self.ranking.pairs
-        outcomes = pairs["outcome"].to_numpy() if self.is_backtest else np.zeros(len(pairs))
-        return counted_rows(pairs, outcomes, self.ranking.settings)
+        return counted_rows(self.ranking.pairs, self._outcomes, self.ranking.settings)
 
     def counted_rank(self, row: int) -> int:
         """How many pairs of its aspect the protocol counts above a row."""
-        return int(np.searchsorted(self._counted_rows[self.ranking.pairs["aspect"].iloc[row]], row))
+        aspect = self.ranking.pairs["aspect"].iloc[row]
+        return int(np.searchsorted(self._counted_rows[aspect], row))
 
-    @cached_property
-    def _later(self) -> Matrix:
-        return self.loaded.pair[1].on_genes(self.ranking.annotations.ids).unfolded
+    @property
+    @once_per_object
+    def _newer_terms(self) -> Matrix:
+        _, newer = self.loaded.pair
+        return newer.on_genes(self.ranking.annotations.ids).unfolded
 
     def confirmed_terms(self, gene: int) -> set[int]:
-        return set(row_of(self._later, gene).tolist()) if self.is_backtest else set()
+        return set(row_of(self._newer_terms, gene).tolist()) if self.is_backtest else set()
 
     def drivers(self, row: int) -> str:
-        pairs = self.ranking.pairs
-        return drivers_in_words({n.removeprefix(DRIVER): pairs[n].iloc[row] for n in pairs if n.startswith(DRIVER)})
+        return drivers_in_words({signal: added[row] for signal, added in self.ranking.drivers.items()})
 
     def table(self, rows: Array, states: Array) -> pd.DataFrame:
         """Rows as a curator reads or downloads them. The terms of a chain share its rank and its best score."""
         pairs = self.ranking.pairs.iloc[rows]
         table = self.ranking.named(pairs).drop(columns="flag", errors="ignore")
         table.insert(0, "rank", self.queue.rank[rows])
-        table["chain_score"] = self.ranking.pairs["score"].to_numpy()[pairs["best"]].astype(float).round(7)
-        table["label"] = np.array(LABELS)[pairs["label"]]
+        chain_scores = self.ranking.pairs["score"].to_numpy()[pairs["best"]]
+        table["chain_score"] = chain_scores.astype(float).round(SCORE_DECIMALS)
+        table["label"] = np.array(Label.all_words())[pairs["label"]]
         table["cautions"] = self.queue.cautions(rows)
         if self.is_backtest:
-            table["later"] = np.array(OUTCOMES)[pairs["outcome"] - NOT_JUDGED]
-        return table.assign(status=np.array(STATES)[states[rows]])
+            table["later"] = np.array(Outcome.all_words())[pairs["outcome"] - min(Outcome)]
+        table["status"] = np.array(State.all_words())[states[rows]]
+        return table

@@ -1,0 +1,35 @@
+from . import example as example
+from .api import crossval as crossval
+from .api import predict as predict
+from .api import sweep as sweep
+from .api import validate as validate
+from .common.errors import InputError as InputError
+from .data.annotations import Annotations as Annotations
+from .data.dataset import Dataset as Dataset
+from .data.features import FeatureFile as FeatureFile
+from .data.links import Links as Links
+from .data.ontology import Ontology as Ontology
+from .evaluation.backtest import Backtest as Backtest
+from .evaluation.crossval import fold_truth as fold_truth
+from .evaluation.scores import Scores as Scores
+from .evaluation.sweep import Grid as Grid
+from .evaluation.sweep import Sweep as Sweep
+from .formats.taxa import TaxonRules as TaxonRules
+from .ranking.prediction import Ranking as Ranking
+from .ranking.settings import Settings as Settings
+from .workspace.inputs import Inputs as Inputs
+from .workspace.inputs import Selection as Selection
+from .workspace.jobs import BacktestJob as BacktestJob
+from .workspace.jobs import CrossValidationJob as CrossValidationJob
+from .workspace.jobs import DiscoverJob as DiscoverJob
+from .workspace.jobs import Evaluation as Evaluation
+from .workspace.jobs import ReleaseTestJob as ReleaseTestJob
+from .workspace.jobs import ScoreTableJob as ScoreTableJob
+from .workspace.jobs import SweepJob as SweepJob
+from .workspace.loading import load_annotations as load_annotations
+from .workspace.loading import load_features as load_features
+from .workspace.loading import load_links as load_links
+from .workspace.loading import load_ontology as load_ontology
+from .workspace.loading import load_taxon_rules as load_taxon_rules
+
+__version__: str

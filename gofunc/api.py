@@ -1,0 +1,300 @@
+"""The four jobs as functions over data that is already in memory."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from gofunc.common.errors import InputError
+from gofunc.common.work import Progress, silent
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset
+from gofunc.data.links import Links
+from gofunc.data.releases import align
+from gofunc.evaluation.backtest import MAX_TOP, TOP, Backtest, LaterRelease, backtest
+from gofunc.evaluation.crossval import FOLDS, cross_validate
+from gofunc.evaluation.scores import Scores
+from gofunc.evaluation.sweep import Grid, Sweep, run_sweep
+from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.cautions import cautions_before
+from gofunc.ranking.prediction import DEPTH, Ranking, rank
+from gofunc.ranking.settings import Settings
+from gofunc.workspace.points import PointCache
+
+_log = logging.getLogger("gofunc")
+
+
+def _one_of(given: Settings | None, from_keywords: Settings) -> Settings:
+    if given is None:
+        return from_keywords
+    if from_keywords != Settings():
+        raise InputError("Give either Settings or its fields as keywords, not both.")
+    return given
+
+
+def _log_cautions(dataset: Dataset, runs: Iterable[Settings]) -> None:
+    cautions = [caution for settings in runs for caution in cautions_before(dataset, settings)]
+    for caution in dict.fromkeys(cautions):
+        _log.warning("%s", caution)
+
+
+def predict(
+    data: Annotations | Dataset,
+    settings: Settings | None = None,
+    *,
+    model: str = Settings.model,
+    p: float | None = Settings.p,
+    seed: int = Settings.seed,
+    protocol: str = Settings.protocol,
+    aspects: Sequence[str] = Settings.aspects,
+    options: Mapping[str, Any] | None = None,
+    max_share: float = Settings.max_share,
+    upgrade: bool = Settings.upgrade,
+    taxon_rules: TaxonRules | None = None,
+    depth: int = DEPTH,
+    progress: Progress = silent,
+) -> Ranking:
+    """Rank the annotations that a release lacks.
+
+    Parameters
+    ----------
+    data
+        A release, or a `Dataset` that adds features, an earlier release or other species to one.
+    settings
+        The next eight parameters as one object, in their place.
+    model
+        The model's name, such as "ranker", "knn" or "svd".
+    p
+        The share of the annotations to hide in training. None gives the model's own default.
+    seed
+        The same data and seed give the same ranking.
+    protocol
+        "strict" offers specific terms that a gene lacks under any evidence. "paper" hides IEA rows and offers any term.
+    aspects
+        Some of "BP", "MF" and "CC".
+    options
+        The model's own settings, such as ``{"k": 5}`` for "knn".
+    max_share
+        Under "strict", only terms that at most this share of the aspect's genes carry are offered.
+    upgrade
+        Under "strict", offer the pairs that exist only as IEA in place of new ones.
+    taxon_rules
+        From `load_taxon_rules`, to block the terms that the organism cannot have.
+    depth
+        The ranking is complete down to this many pairs of each aspect. Below, it keeps each gene's and term's best.
+    progress
+        Told the share done and the current step. It cancels the work by raising.
+
+    Returns
+    -------
+    Ranking
+        The novel pairs, best first.
+
+    Examples
+    --------
+    >>> from gofunc import example
+    >>> old, _ = example.releases()
+    >>> predict(old, model="svd", aspects=["CC"]).table(top=2).columns.tolist()
+    ['gene', 'symbol', 'term', 'name', 'aspect', 'score']
+    """
+    from_keywords = Settings(
+        model=model,
+        p=p,
+        seed=seed,
+        protocol=protocol,
+        aspects=aspects,
+        options=options or {},
+        max_share=max_share,
+        upgrade=upgrade,
+    )
+    settings = _one_of(settings, from_keywords)
+    dataset = Dataset.of(data)
+    _log_cautions(dataset, [settings])
+    return rank(dataset, settings, taxon_rules=taxon_rules or TaxonRules(), depth=depth, progress=progress)
+
+
+def validate(
+    old: Annotations | Dataset,
+    new: Annotations,
+    settings: Settings | None = None,
+    *,
+    model: str = Settings.model,
+    p: float | None = Settings.p,
+    seed: int = Settings.seed,
+    protocol: str = Settings.protocol,
+    aspects: Sequence[str] = Settings.aspects,
+    options: Mapping[str, Any] | None = None,
+    max_share: float = Settings.max_share,
+    upgrade: bool = Settings.upgrade,
+    top: int = TOP,
+    links: Links | None = None,
+    taxon_rules: TaxonRules | None = None,
+    progress: Progress = silent,
+) -> Backtest:
+    """Predict from the older release, and mark what the newer one confirms. The model never sees the newer.
+
+    Parameters
+    ----------
+    old
+        The older release, or a `Dataset` of it.
+    new
+        The newer release, read with the same ontology.
+    settings, model, p, seed, protocol, aspects, options, max_share, upgrade
+        The model and the protocol, as for `predict`.
+    top
+        How many predictions to count in each aspect.
+    links
+        From `load_links`, if the two releases use different gene ids.
+    taxon_rules
+        From `load_taxon_rules`, to block the terms that the organism cannot have.
+    progress
+        Told the share done and the current step. It cancels the work by raising.
+
+    Returns
+    -------
+    Backtest
+        The ranking, and the `counts` of what was confirmed.
+
+    Examples
+    --------
+    >>> from gofunc import example
+    >>> old, new = example.releases()
+    >>> validate(old, new, model="svd", aspects=["MF"]).counts()["MF"]["judged"]
+    250
+    """
+    from_keywords = Settings(
+        model=model,
+        p=p,
+        seed=seed,
+        protocol=protocol,
+        aspects=aspects,
+        options=options or {},
+        max_share=max_share,
+        upgrade=upgrade,
+    )
+    settings = _one_of(settings, from_keywords)
+    dataset = Dataset.of(old)
+    later = LaterRelease.of(dataset, new, links)
+    _log_cautions(dataset, [settings])
+    return backtest(dataset, later, settings, taxon_rules=taxon_rules or TaxonRules(), top=top, progress=progress)
+
+
+def sweep(
+    old: Annotations | Dataset,
+    new: Annotations,
+    grid: Grid | None = None,
+    *,
+    top: int = MAX_TOP,
+    links: Links | None = None,
+    taxon_rules: TaxonRules | None = None,
+    reuse: bool = True,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Sweep:
+    """Back-test several models, values of p and seeds.
+
+    Parameters
+    ----------
+    old
+        The older release, or a `Dataset` of it.
+    new
+        The newer release, read with the same ontology.
+    grid
+        What to sweep. By default it is the ranker at seven values of p, with ten seeds.
+    top
+        The result can count down to this many predictions in each aspect.
+    links
+        From `load_links`, if the two releases use different gene ids.
+    taxon_rules
+        From `load_taxon_rules`, to block the terms that the organism cannot have.
+    reuse
+        Whether to keep points in the workspace, and take those that the dashboard, a command or an earlier call
+        finished for the same data. An interrupted sweep then resumes.
+    scheduler
+        The address of a Dask scheduler to run on.
+    progress
+        Told the share done and the current step. It cancels the work by raising.
+
+    Returns
+    -------
+    Sweep
+        Every point, as a `table` or a `summary` over the seeds.
+
+    Examples
+    --------
+    >>> from gofunc import example
+    >>> old, new = example.releases()
+    >>> grid = Grid(models=["knn"], ps=[0.1, 0.2], repeats=1, shared={"aspects": ["CC"]})
+    >>> sweep(old, new, grid).table()["p"].tolist()
+    [0.1, 0.2]
+    """
+    dataset = Dataset.of(old)
+    grid = grid or Grid()
+    rules = taxon_rules or TaxonRules()
+    if links is not None:
+        _, new = align(dataset.annotations, new, links, keep="old")
+    later = LaterRelease.of(dataset, new)
+    _log_cautions(dataset, grid.first_runs())
+    store = PointCache.of(dataset, new, rules, top) if reuse else None
+    return run_sweep(
+        dataset, later, grid, taxon_rules=rules, top=top, store=store, scheduler=scheduler, progress=progress
+    )
+
+
+def crossval(
+    data: Annotations | Dataset,
+    settings: Settings | None = None,
+    *,
+    model: str = Settings.model,
+    p: float | None = Settings.p,
+    seed: int = Settings.seed,
+    protocol: str = Settings.protocol,
+    aspects: Sequence[str] = Settings.aspects,
+    options: Mapping[str, Any] | None = None,
+    max_share: float = Settings.max_share,
+    upgrade: bool = Settings.upgrade,
+    folds: int = FOLDS,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Scores:
+    """Score every gene with a curated annotation out of fold. A test gene shows only its feature files.
+
+    Parameters
+    ----------
+    data
+        A `Dataset` with features, and with no earlier release. A bare release gives every gene the same scores.
+    settings, model, p, seed, aspects, options
+        The model, as for `predict`. The seed also deals the folds.
+    protocol, max_share, upgrade
+        These choose which pairs a ranking offers. Every pair is scored here, so any but the default is refused.
+    folds
+        How many parts the genes are dealt into.
+    scheduler
+        The address of a Dask scheduler to run on.
+    progress
+        Told the share done and the current step. It cancels the work by raising.
+
+    Returns
+    -------
+    Scores
+        From 0 to 1, ancestors included. `fold_truth` judges them.
+
+    Examples
+    --------
+    >>> from gofunc import example
+    >>> crossval(example.dataset(), model="layered", aspects=["CC"], folds=2).table().columns.tolist()
+    ['gene', 'term', 'aspect', 'score']
+    """
+    from_keywords = Settings(
+        model=model,
+        p=p,
+        seed=seed,
+        protocol=protocol,
+        aspects=aspects,
+        options=options or {},
+        max_share=max_share,
+        upgrade=upgrade,
+    )
+    settings = _one_of(settings, from_keywords)
+    dataset = Dataset.of(data)
+    _log_cautions(dataset, [settings])
+    return cross_validate(dataset, settings, folds=folds, scheduler=scheduler, progress=progress)

@@ -1,0 +1,117 @@
+"""The steps that commands share: finding the project and its files, reporting on them, and doing a job."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from gofunc.cli.options import FileOptions
+from gofunc.cli.output import check_out, progress_bar, say
+from gofunc.common.errors import InputError
+from gofunc.data.releases import SPLIT_CAVEAT
+from gofunc.workspace import migration, projects, running
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.jobs import Job
+from gofunc.workspace.jobs.base import Result
+from gofunc.workspace.loaded import LoadedInputs
+from gofunc.workspace.project import Project
+
+EXAMPLES_SHOWN = 3
+
+
+def open_workspace() -> None:
+    if migration.is_needed():
+        say("Sorting the workspace into projects. This happens once.")
+        migration.migrate()
+
+
+def inputs_of(files: FileOptions) -> Inputs:
+    """The files that a command names. A named project supplies the release and the ontology that it does not."""
+    open_workspace()
+    given = files.inputs()
+    if given.ready:
+        return given
+    if not files.project:
+        lacking = "an ontology with --ontology" if given.older else "a release of annotations"
+        raise InputError(f"Give {lacking}, or name a project that has one with --project.")
+    if files.project.casefold() == projects.EXAMPLE and not projects.example().exists:
+        projects.with_example_files()
+    own = projects.named(files.project).inputs()
+    if given.older:
+        inputs = replace(given, ontologies=own.ontologies)
+    else:
+        inputs = own.adding(given.files())
+        inputs = replace(
+            inputs,
+            ontologies=given.ontologies or own.ontologies,
+            taxon=given.taxon or own.taxon,
+            split_at=given.split_at or own.split_at,
+        )
+    if not inputs.ready:
+        raise InputError(f"The project '{files.project}' lacks a release or an ontology. Give them to this command.")
+    return inputs
+
+
+def project_of(files: FileOptions, inputs: Inputs) -> Project:
+    """The named project, or else that of the release. It may be new, and is then not on the disk yet."""
+    if not files.project:
+        return projects.of_release(inputs)
+    project = projects.find(files.project)
+    if project is None:
+        is_example = files.project.casefold() == projects.EXAMPLE
+        project = projects.example() if is_example else projects.new(files.project)
+    project.check_organism(inputs)
+    return project
+
+
+def in_words(project: Project) -> str:
+    return f"the project '{project.name}'" if project.exists else f"the new project '{project.name}'"
+
+
+def report_on(source: LoadedInputs) -> None:
+    """Read the files, and say what became of their rows."""
+    if source.inputs.split_at:
+        say(SPLIT_CAVEAT)
+    for report in source.reports():
+        say(report)
+    for file in source.features:
+        if file.hint:
+            say(file.hint)
+    for joined in source.joined:
+        if len(joined.unjoined):
+            name = joined.file.report.file
+            examples = ", ".join(joined.unjoined[:EXAMPLES_SHOWN])
+            say(f"{name}: {len(joined.unjoined):,} proteins are not in the release, such as {examples}")
+
+
+def note_unused_taxon_rules(files: FileOptions) -> None:
+    if files.taxon_rules:
+        say("Note: this command offers no annotations, so --taxon-rules has no effect.")
+
+
+@contextmanager
+def done(
+    job: Job[Result], files: FileOptions, out: Path | None = None, scheduler: str | None = None
+) -> Iterator[Result]:
+    """A job's result, for the block to write. The run is then kept in its project."""
+    if out:
+        check_out(out, job.paths())
+    report_on(job.loaded)
+    project = project_of(files, job.inputs)
+    for caution in job.cautions():
+        say(f"Note: {caution}")
+    start = time.monotonic()
+    with progress_bar() as progress:
+        result = job.run(scheduler=scheduler, progress=progress)
+    seconds = time.monotonic() - start
+    yield result
+    if files.no_save:
+        return
+    place = in_words(project)
+    try:
+        running.keep(project, job, result, seconds)
+    except OSError as error:
+        say(f"The run could not be kept in {place} ({error}).")
+    else:
+        say(f"Kept the run in {place}.")

@@ -1,0 +1,44 @@
+"""Fitting a model aspect by aspect, and asking it for scores a block of genes at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gofunc.common.arrays import Array
+from gofunc.common.work import Progress, portion
+from gofunc.data.dataset import Problem
+from gofunc.data.ontology import ASPECTS
+from gofunc.models.base import Scorer
+from gofunc.ranking.settings import Settings
+
+CELLS_PER_BLOCK = 2_000_000
+"""A block's dense scores then take 8 MB."""
+FEWEST_GENES_PER_BLOCK = 16
+FITTING_SHARE = 0.7
+"""The part of an aspect's progress bar that fitting takes. Scoring takes the rest."""
+_BAR_WIDTHS = {"BP": 3, "MF": 1, "CC": 1}
+"""Biological process has by far the most terms, so it gets most of the progress bar."""
+
+
+def by_aspect(settings: Settings, progress: Progress) -> Iterator[tuple[str, Progress]]:
+    """Each chosen aspect, with its part of the progress bar."""
+    total = sum(_BAR_WIDTHS[aspect] for aspect in settings.aspects)
+    start = 0
+    for aspect in settings.aspects:
+        end = start + _BAR_WIDTHS[aspect]
+        yield aspect, portion(progress, start / total, end / total, ASPECTS[aspect])
+        start = end
+
+
+def fit(problem: Problem, settings: Settings, progress: Progress) -> Scorer:
+    """The chosen model's scorer. A problem with no term or no target scores zero throughout."""
+    progress(0, "learning")
+    if not problem.width or not len(problem.targets):
+        return lambda genes: np.zeros((len(genes), problem.width), np.float32)
+    return settings.scorer.fit(problem, p=settings.p or 0.0, seed=settings.seed, progress=progress)
+
+
+def gene_blocks(problem: Problem) -> list[Array]:
+    """The targets, in blocks whose dense scores are small."""
+    size = max(FEWEST_GENES_PER_BLOCK, CELLS_PER_BLOCK // max(problem.width, 1))
+    return [problem.targets[start : start + size] for start in range(0, len(problem.targets), size)]

@@ -1,0 +1,171 @@
+"""Every project's decisions and their history as one SQLite file, and adding such a file to a workspace."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from gofunc.common.errors import DamagedError, InputError
+from gofunc.curation.store import APPLICATION_ID, STORED_COLUMNS, Entry, Store
+from gofunc.workspace import projects
+from gofunc.workspace.home import home
+from gofunc.workspace.project import Project, ProjectRecord
+from gofunc.workspace.sorting import projects_by_uid, sort_into_projects
+
+BACKUP_APPLICATION_ID = 0x474F6662  # "GOfb"
+BACKUP_FORMAT = 2
+"""Format 1 is a bare decision store, which names no projects."""
+_SCHEMA = f"""
+    CREATE TABLE projects (number INTEGER PRIMARY KEY, record TEXT NOT NULL);
+    CREATE TABLE history (project INTEGER NOT NULL, {", ".join(f"{name} TEXT NOT NULL" for name in STORED_COLUMNS)});
+    PRAGMA application_id = {BACKUP_APPLICATION_ID};
+    PRAGMA user_version = {BACKUP_FORMAT};
+"""
+_INSERT = f"INSERT INTO history VALUES (?, {', '.join('?' * len(STORED_COLUMNS))})"
+_APPLICATION_ID_BYTES = slice(68, 72)
+"""Where SQLite's header keeps the id."""
+_REMEDY = "Give a backup that gofunc wrote."
+
+
+def _application_id(path: Path) -> int:
+    if not path.is_file():
+        return 0
+    with path.open("rb") as file:
+        header = file.read(100)
+    return int.from_bytes(header[_APPLICATION_ID_BYTES]) if header.startswith(b"SQLite format 3") else 0
+
+
+def holds_decisions(path: Path) -> bool:
+    """Whether a file is a backup or a decision store."""
+    return _application_id(path) in (APPLICATION_ID, BACKUP_APPLICATION_ID)
+
+
+@dataclass(frozen=True)
+class Backup:
+    histories: Mapping[ProjectRecord, Sequence[Entry]]
+    damage: Sequence[DamagedError] = ()
+    """Why some projects are left out."""
+
+    @classmethod
+    def of_workspace(cls) -> "Backup":
+        """A workspace with no decisions is refused: it is more likely the wrong one than one to back up."""
+        histories = {}
+        damage = []
+        for project in projects.listed():
+            try:
+                if entries := project.decisions.entries():
+                    histories[project.record] = entries
+            except DamagedError as error:
+                damage.append(error)
+        if damage and not histories:
+            raise damage[0]
+        if not histories:
+            raise InputError(
+                f"The workspace {home()} has no decisions, so there is nothing to back up. "
+                "If you expected some, check GOFUNC_HOME."
+            )
+        return cls(histories, damage)
+
+    @property
+    def size(self) -> int:
+        """Its number of entries."""
+        return sum(map(len, self.histories.values()))
+
+    def content(self) -> bytes:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.executescript(_SCHEMA)
+            for number, (record, entries) in enumerate(self.histories.items()):
+                db.execute("INSERT INTO projects VALUES (?, ?)", (number, msgspec.json.encode(record).decode()))
+                db.executemany(_INSERT, ([number, *entry.as_row()] for entry in entries))
+            db.commit()
+            return db.serialize()
+
+    def check_can_replace(self, path: Path) -> None:
+        """Refuse to write over a backup that has entries which this one lacks."""
+        if not holds_decisions(path):
+            return
+        try:
+            theirs = {entry.uid for entries in _read(path).values() for entry in entries}
+        except DamagedError as error:
+            raise InputError(f"{path} is a damaged backup, which may yet be mended. Choose another --out.") from error
+        ours = {entry.uid for entries in self.histories.values() for entry in entries}
+        if lost := len(theirs - ours):
+            raise InputError(
+                f"{path} is a backup with {lost:,} entries that the workspace {home()} lacks, so it was not replaced. "
+                "Check GOFUNC_HOME, restore that backup first, or choose another --out."
+            )
+
+
+def _read(path: Path) -> dict[ProjectRecord | None, list[Entry]]:
+    """A backup's entries by project. Those of format 1 stand under None."""
+    if not path.is_file() or not path.stat().st_size:
+        raise InputError(f"{path.name} is missing or empty. {_REMEDY}")
+    if _application_id(path) != BACKUP_APPLICATION_ID:
+        return {None: Store(path, path.name, _REMEDY).entries()}
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            content = path.read_bytes()
+            db.deserialize(content)
+            db.row_factory = sqlite3.Row
+            about = "SELECT * FROM pragma_user_version, pragma_page_count, pragma_page_size"
+            version, pages, page_size = db.execute(about).fetchone()
+            if version > BACKUP_FORMAT:
+                raise InputError(f"{path.name} was written by a newer gofunc. Upgrade gofunc.")
+            if pages * page_size != len(content):
+                raise sqlite3.DatabaseError("the file is cut short")
+            histories: dict[ProjectRecord | None, list[Entry]] = {}
+            for number, record in db.execute("SELECT number, record FROM projects").fetchall():
+                rows = db.execute("SELECT * FROM history WHERE project = ? ORDER BY rowid", (number,))
+                histories[msgspec.json.decode(record, type=ProjectRecord)] = list(map(Entry.from_row, rows))
+            return histories
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        raise DamagedError(f"{path.name} is damaged ({error}). {_REMEDY}") from error
+
+
+def _project_for(record: ProjectRecord, entries: Sequence[Entry], of_uid: Mapping[str, Project]) -> Project:
+    """The project that has some of these entries, or else one of the same name and organism, or else a new one."""
+    for entry in entries:
+        if entry.uid in of_uid:
+            return of_uid[entry.uid]
+    if record.is_example:
+        example = projects.example()
+        return example if example.exists else projects.with_example_files()
+    namesake = projects.find(record.name)
+    if namesake and not namesake.record.is_example:
+        neither_has_a_taxon = not namesake.record.taxa and not record.taxa
+        if namesake.record.is_of(record.taxa) or neither_has_a_taxon:
+            return namesake
+    return projects.new(projects.free_name(record.name), record.taxa).update()
+
+
+def add_entries(project: Project, entries: Sequence[Entry]) -> int:
+    """Add entries to a project's store. If that is damaged, it is set aside and they begin a new one."""
+    try:
+        project.decisions.entries()
+    except DamagedError:
+        project.set_decisions_aside()
+    return project.decisions.add(entries)
+
+
+def restore(path: Path) -> dict[str, int]:
+    """Add a backup's entries to those here, losing none of either. Returns how many were new, by project."""
+    of_uid = projects_by_uid()
+    added: dict[str, int] = {}
+    for record, entries in _read(path).items():
+        by_project = {_project_for(record, entries, of_uid): entries} if record else sort_into_projects(entries)
+        for project, own in by_project.items():
+            absent = [entry for entry in own if entry.uid not in of_uid]
+            added[project.name] = added.get(project.name, 0) + add_entries(project, absent)
+    return added
+
+
+def in_words(added: Mapping[str, int]) -> str:
+    """
+    >>> in_words({"mouse": 2, "rat": 0})
+    'Restored 2 entries (mouse: 2, rat: 0).'
+    """
+    by_project = ", ".join(f"{name}: {count:,}" for name, count in added.items()) or "the backup is empty"
+    return f"Restored {sum(added.values()):,} entries ({by_project})."

@@ -1,0 +1,88 @@
+"""A project's decisions as they stand today: against its newest ontology and its latest release."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from gofunc.common.errors import InputError
+from gofunc.curation.export import Submission
+from gofunc.curation.standing import SHEET_COLUMNS, described
+from gofunc.formats.species import named_taxon
+from gofunc.ranking.cautions import outdated_ontology
+from gofunc.workspace import projects
+from gofunc.workspace.home import home
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.loaded import LoadedInputs, load
+from gofunc.workspace.project import Project
+
+NOT_CHECKED = "Not checked: no ontology"
+
+
+def checking_inputs(project: Project) -> Inputs:
+    """The files that a project's decisions are checked against. With no ontology, it borrows the other projects'."""
+    inputs = project.inputs()
+    if inputs.ontologies:
+        return inputs
+    borrowed = [path for other in projects.listed() for path in other.inputs().ontologies]
+    return replace(inputs, ontologies=tuple(borrowed))
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectDecisions:
+    project: Project
+    source: LoadedInputs
+    table: pd.DataFrame
+    """The standing decisions under today's terms, oldest first."""
+
+    @classmethod
+    def of(
+        cls, project: Project, *, ontology: Path | None = None, taxon_rules: Sequence[Path] = ()
+    ) -> "ProjectDecisions":
+        """`ontology` and `taxon_rules` take the place of the project's own."""
+        inputs = checking_inputs(project)
+        if ontology:
+            inputs = inputs.on_ontology(ontology)
+        source = load(replace(inputs, taxon_rules=tuple(taxon_rules) or inputs.taxon_rules))
+        decisions = project.decisions.current()
+        if not inputs.ontologies:
+            return cls(project, source, decisions.assign(term_name="", aspect="", status=NOT_CHECKED))
+        release = source.latest if inputs.ready else None
+        return cls(project, source, described(decisions, source.ontology, release, source.links))
+
+    @property
+    def caution(self) -> str:
+        """That the ontology is older than the release, or else an empty string."""
+        return outdated_ontology(self.source.latest) if self.source.inputs.ready else ""
+
+    def sheet(self) -> pd.DataFrame:
+        """Every decision, for a spreadsheet. Its taxon keeps it from being imported into another organism."""
+        taxon = self.table["taxon"].replace("", self.own_taxon)
+        return self.table[SHEET_COLUMNS].assign(taxon=taxon, project=self.project.name)
+
+    @property
+    def own_taxon(self) -> str:
+        return next(iter(self.project.record.taxa), "")
+
+    def submission(self, *, db: str = "", taxon: str = "") -> Submission:
+        """The accepted rows, by GO's rules. `db` and `taxon` fill in for genes whose file gave none."""
+        rules = self.source.taxon_rules
+        return Submission.of(self.table, self.source.ontology, rules, db=db, taxon=taxon or self.own_taxon)
+
+
+def projects_to_export(name: str | None, only_taxon: str) -> list[Project]:
+    """The named project, or else all that have decisions; with `only_taxon`, those of that organism."""
+    chosen = [projects.named(name)] if name else projects.listed()
+    if only_taxon:
+        taxon = named_taxon(only_taxon)
+        of_organism = [project for project in chosen if project.record.is_of([taxon])]
+        if chosen and not of_organism:
+            present = ", ".join(f"{one.name} ({' or '.join(one.record.taxa) or 'no taxon'})" for one in chosen)
+            raise InputError(f"No project has the taxon {taxon}. Give --only-taxon that of one of: {present}.")
+        chosen = of_organism
+    with_decisions = [project for project in chosen if len(project.decisions.current(["gene"]))]
+    if not with_decisions:
+        place = f"the project '{chosen[0].name}'" if len(chosen) == 1 else f"the workspace {home()}"
+        raise InputError(f"There are no decisions yet in {place}. Make some on the Review page, or import a sheet.")
+    return with_decisions

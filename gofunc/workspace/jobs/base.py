@@ -1,0 +1,113 @@
+"""What every job has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar, Generic, Self, TypeVar
+
+import msgspec
+
+from gofunc.common.errors import InputError
+from gofunc.common.work import Progress, silent
+from gofunc.data.dataset import Dataset
+from gofunc.ranking.cautions import cautions_before
+from gofunc.ranking.settings import Settings
+from gofunc.workspace.inputs import EVERYTHING, Inputs, Selection
+from gofunc.workspace.loaded import NEEDS_A_PAIR, LoadedInputs, load
+from gofunc.workspace.loading import code_checksum, digest, has_diamond
+from gofunc.workspace.stored_files import known_checksum
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(ABC, Generic[Result]):
+    """A description of some work on files. It is checked when it is made, and reads nothing until it is asked to.
+
+    Parameters
+    ----------
+    inputs
+        The files.
+    selection
+        Which of them a model may see, beside the release.
+    """
+
+    kind: ClassVar[str]
+    """Its name in a run's record."""
+    has_result_file: ClassVar[bool] = True
+
+    inputs: Inputs
+    selection: Selection = EVERYTHING
+
+    def __post_init__(self) -> None:
+        if not self.inputs.ontologies:
+            raise InputError("No ontology is given. Give go-basic.obo (--ontology on the command line).")
+        if not self.inputs.older:
+            raise InputError("No annotations are given. Give a release.")
+        if self.is_backtest and not self.inputs.can_backtest:
+            raise InputError(NEEDS_A_PAIR)
+
+    @property
+    @abstractmethod
+    def is_backtest(self) -> bool:
+        """Whether it works from the older release and is judged by the newer."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """What it is, in a line."""
+
+    @abstractmethod
+    def model_runs(self) -> list[Settings]:
+        """The settings of each model that it fits."""
+
+    @abstractmethod
+    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Result:
+        """Do the work, here and now.
+
+        Parameters
+        ----------
+        scheduler
+            The address of a Dask scheduler, for the jobs that have independent parts: sweeps and cross-validation.
+        progress
+            Told the share done and the current step. It cancels the work by raising.
+        """
+
+    @abstractmethod
+    def save(self, result: Result, path: Path) -> None:
+        """Write a result for the pages to open."""
+
+    @property
+    def loaded(self) -> LoadedInputs:
+        """The inputs in memory, on the ontology that this job uses."""
+        return load(self.inputs, backtest=self.is_backtest)
+
+    @property
+    def dataset(self) -> Dataset:
+        """All that its models see."""
+        return self.loaded.dataset(self.selection, backtest=self.is_backtest)
+
+    def cautions(self) -> list[str]:
+        """What its user should know before it runs, a sentence or two each."""
+        dataset = self.dataset
+        found = [caution for settings in self.model_runs() for caution in cautions_before(dataset, settings)]
+        return list(dict.fromkeys(found))
+
+    def paths(self) -> list[Path]:
+        """Every file that it names."""
+        return self.inputs.paths()
+
+    def moved(self, move: Callable[[Path], Path]) -> Self:
+        """The same job, on its one ontology, with each file at the path that `move` gives for it."""
+        return replace(self, inputs=self.loaded.inputs.moved(move))
+
+    def key(self) -> str:
+        """Equal for two jobs that give the same result, wherever their files lie and whatever they are called."""
+        on_one_ontology = replace(self, inputs=self.loaded.inputs)
+        fields = msgspec.to_builtins(on_one_ontology, enc_hook=_by_content)
+        return digest(self.kind, fields, has_diamond(), code_checksum())
+
+
+def _by_content(value: object) -> str:
+    return known_checksum(value) if isinstance(value, Path) else str(value)

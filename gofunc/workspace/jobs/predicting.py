@@ -1,0 +1,121 @@
+"""The jobs that rank novel annotations."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import ClassVar
+
+from gofunc.common.work import Progress, silent
+from gofunc.data.ontology import ASPECTS
+from gofunc.data.releases import align
+from gofunc.evaluation.backtest import TOP, Backtest, LaterRelease, backtest
+from gofunc.models.ranker import rests_on_sequence
+from gofunc.ranking.chains import suggestions
+from gofunc.ranking.prediction import DEPTH, Ranking, rank
+from gofunc.ranking.settings import MAX_SHARE, Settings
+from gofunc.workspace.jobs.base import Job, Result
+from gofunc.workspace.results import StoredRanking, save_ranking
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankingJob(Job[Result]):
+    """A job whose result fills a review queue."""
+
+    purpose: ClassVar[str]
+
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def title(self) -> str:
+        settings = self.settings
+        facts = [settings.scorer.title]
+        if settings.scorer.default_p is not None:
+            facts.append(f"p = {settings.p:g}")
+        facts.append("IEA to upgrade" if settings.upgrade else settings.protocol)
+        if settings.max_share != MAX_SHARE:
+            facts.append(f"terms up to {settings.max_share:.0%}")
+        if len(settings.aspects) < len(ASPECTS):
+            facts += settings.aspects
+        source = self.inputs.older if self.is_backtest else self.inputs.latest
+        return f"{self.purpose}: {', '.join(facts)}, on {source.name if source else ''}"
+
+    def model_runs(self) -> list[Settings]:
+        return [self.settings]
+
+    def with_chains(self, ranking: Ranking) -> Ranking:
+        """A ranking with what the queue adds to each pair: its chain, label and cautions."""
+        release = ranking.annotations
+        earlier = self.loaded.before_source(backtest=self.is_backtest)
+        if earlier is not None:
+            source = self.loaded.source(backtest=self.is_backtest)
+            earlier = align(earlier, source, self.loaded.links)[0].on_genes(release.ids)
+        from_features = rests_on_sequence(ranking.drivers) | self.settings.scorer.needs_features
+        return replace(ranking, pairs=suggestions(ranking.pairs, release, earlier, from_features))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscoverJob(RankingJob[Ranking]):
+    """Rank the annotations that the latest release lacks, on the newest ontology.
+
+    Parameters
+    ----------
+    inputs
+        The files. With two releases, the model may learn from the step between them.
+    selection
+        Which of them the model may see, beside the release.
+    settings
+        The model and the protocol.
+    depth
+        The ranking is complete down to this many pairs of each aspect.
+    """
+
+    kind: ClassVar[str] = "discover"
+    purpose: ClassVar[str] = "Discover"
+
+    depth: int = DEPTH
+
+    @property
+    def is_backtest(self) -> bool:
+        return False
+
+    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Ranking:
+        rules = self.loaded.taxon_rules
+        return rank(self.dataset, self.settings, taxon_rules=rules, depth=self.depth, progress=progress)
+
+    def save(self, result: Ranking, path: Path) -> None:
+        save_ranking(path, StoredRanking(self.with_chains(result), baseline={}))
+
+
+@dataclass(frozen=True, kw_only=True)
+class BacktestJob(RankingJob[Backtest]):
+    """Predict from the older release, on its own ontology, and mark what the newer one confirms.
+
+    Parameters
+    ----------
+    inputs
+        The files, with two releases or a date to split one at.
+    selection
+        Which of them the model may see, beside the older release.
+    settings
+        The model and the protocol.
+    top
+        How many predictions to count in each aspect.
+    """
+
+    kind: ClassVar[str] = "back-test"
+    purpose: ClassVar[str] = "Back-test"
+
+    top: int = TOP
+
+    @property
+    def is_backtest(self) -> bool:
+        return True
+
+    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Backtest:
+        dataset = self.dataset
+        later = LaterRelease.of(dataset, self.loaded.pair[1])
+        rules = self.loaded.taxon_rules
+        return backtest(dataset, later, self.settings, taxon_rules=rules, top=self.top, progress=progress)
+
+    def save(self, result: Backtest, path: Path) -> None:
+        marked = replace(result.ranking, pairs=result.ranking.pairs.assign(outcome=result.outcomes))
+        save_ranking(path, StoredRanking(self.with_chains(marked), result.baseline))

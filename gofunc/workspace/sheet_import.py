@@ -1,0 +1,42 @@
+"""A triage sheet on its way into a project."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from gofunc.common.report import Report
+from gofunc.curation.importing import SheetImport, plan_import
+from gofunc.formats.sheets import read_triage_sheet
+from gofunc.workspace.loaded import LoadedInputs
+from gofunc.workspace.organisms import organism_name
+from gofunc.workspace.project import Project
+
+
+def _belongs_elsewhere(rows: pd.DataFrame, project: Project, source: LoadedInputs) -> pd.Series:
+    """Two organisms can share a gene id, so a sheet that says whose its rows are is believed."""
+    elsewhere = pd.Series(False, rows.index)
+    own_taxa = [*project.record.taxa, *source.taxa]
+    if "taxon" in rows and own_taxa:
+        own_organisms = set(map(organism_name, ["", *own_taxa, *source.latest.genes["taxon"].unique()]))
+        elsewhere |= ~rows["taxon"].map(organism_name).isin(own_organisms)
+    if "project" in rows and (rows["project"] == project.name).any():
+        elsewhere |= ~rows["project"].isin([project.name, ""])
+    return elsewhere
+
+
+def read_sheet(path: Path, project: Project, source: LoadedInputs, curator: str, *, overwrite: bool) -> SheetImport:
+    """What a sheet would change in a project, with its genes taken from the latest release of `source`."""
+    rows = read_triage_sheet(path)
+    elsewhere = _belongs_elsewhere(rows, project, source)
+    report = Report(path.name, "triage sheet", len(rows))
+    report = report.adding("skipped", "of another organism or project", rows["line"][elsewhere].to_numpy())
+    return plan_import(
+        rows[~elsewhere].drop(columns=["taxon", "project"], errors="ignore"),
+        report,
+        project.decisions,
+        source.latest,
+        curator,
+        links=source.links,
+        taxon_rules=source.taxon_rules,
+        overwrite=overwrite,
+    )

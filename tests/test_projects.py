@@ -1,0 +1,186 @@
+"""Each organism's files, runs and decisions stay apart."""
+
+import pandas as pd
+import pytest
+from builders import go, load_files, row, run_cli, standing, write_gaf
+
+from gofunc import InputError, example
+from gofunc.workspace import projects, storage
+from gofunc.workspace.inputs import RoleFile
+from gofunc.workspace.placing import NewFiles, load_into
+
+MOUSE, RAT = 10090, 10116
+ORIGIN = ["--reference", "PMID:1", "--assigned-by", "LAB"]
+
+
+@pytest.fixture
+def release(tmp_path):
+    def release(taxon, name=None, date="20150101"):
+        rows = [row(gene, 1, taxon=f"taxon:{taxon}", date=date) for gene in ("Tp53", "Pax6")]
+        return write_gaf(tmp_path / (name or f"{taxon}.gaf"), rows)
+
+    return release
+
+
+@pytest.fixture
+def bring(small, home, tmp_path):
+    def bring(annotations, decision, *more, sheet=None):
+        if sheet is None:
+            (sheet := tmp_path / "sheet.csv").write_text(f"gene,term,decision\nTp53,{go(3)},{decision}\n")
+        files = ["--annotations", annotations, "--ontology", small.obo]
+        return run_cli("review", "import", sheet, *files, "--curator", "one", *more)
+
+    return bring
+
+
+@pytest.fixture
+def mouse_and_rat(bring, release):
+    bring(release(MOUSE), "accept")
+    bring(release(RAT), "reject")
+
+
+def everything():
+    return {project.name: standing(project) for project in projects.listed()}
+
+
+BOTH = {"mouse": [["Tp53", go(3), "accept"]], "rat": [["Tp53", go(3), "reject"]]}
+
+
+def test_one_gene_id_in_two_organisms_has_two_decisions(mouse_and_rat):
+    assert everything() == BOTH
+    assert run_cli("projects")[1].splitlines()[1:] == ["mouse\tmouse\t10090.gaf\t0\t1", "rat\trat\t10116.gaf\t0\t1"]
+
+
+def test_so_do_two_tables_that_name_no_organism_but_not_two_versions_of_one(bring, tmp_path):
+    def table(path, *terms):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("gene\tterm\n" + "".join(f"Tp53\t{go(term)}\n" for term in terms))
+        return path
+
+    bring(table(tmp_path / "mouse.tsv", 1), "defer")
+    bring(table(tmp_path / "rat.tsv", 1), "reject")
+    bring(table(tmp_path / "mouse.tsv", 1, 5), "accept")
+    assert everything() == BOTH
+    assert "new project 'mouse 2'" in bring(table(tmp_path / "other" / "mouse.tsv", 14), "reject")[2]
+    assert "new project 'human'" in bring(table(tmp_path / "rat.tsv", 1), "defer", "--taxon", "9606")[2]
+
+
+def test_a_species_and_its_reference_strain_share_a_project(bring, release):
+    bring(release(4932), "defer")
+    bring(release(559292), "accept")
+    assert everything() == {"yeast": [["Tp53", go(3), "accept"]]}
+
+
+def test_a_named_project_is_made_on_first_use_and_refuses_another_organism(bring, release):
+    assert "new project 'My mice'" in bring(release(MOUSE), "accept", "--project", "My mice")[2]
+    code, _, message = bring(release(RAT), "reject", "--project", "my MICE")
+    assert code == 1 and "is of rat, but the project 'My mice' is of mouse" in message
+    assert "in the project 'My mice'" in bring(release(MOUSE), "defer")[2]
+    assert list(everything()) == ["My mice"]
+
+
+def test_a_refused_sheet_leaves_no_project(bring, release):
+    assert bring(release(MOUSE), "maybe")[0] == 1 and projects.listed() == []
+
+
+@pytest.mark.parametrize("name", ["../../out", "a/b", "鼠", ".", "CON", "*![x](y)*"])
+def test_a_projects_name_never_chooses_its_folder(home, name):
+    project = projects.new(name).update()
+    assert project.folder.parent == home / "projects" and projects.named(name) == project
+
+
+def test_an_export_is_of_all_projects_or_of_one_by_name_or_taxon(mouse_and_rat, tmp_path):
+    def exported(*options):
+        assert run_cli("review", "export", "--format", "tsv", *options, "--out", tmp_path / "out.tsv")[0] == 0
+        return pd.read_csv(tmp_path / "out.tsv", sep="\t")[["project", "taxon", "decision"]].values.tolist()
+
+    assert exported() == [["mouse", MOUSE, "accept"], ["rat", RAT, "reject"]]
+    assert exported("--project", "Rat") == exported("--only-taxon", RAT) == [["rat", RAT, "reject"]]
+
+
+def test_a_sheet_of_two_organisms_gives_each_project_only_its_own_rows(mouse_and_rat, bring, release, tmp_path):
+    run_cli("review", "export", "--format", "tsv", "--out", sheet := tmp_path / "all.tsv")
+    assert "1 skipped: of another organism" in bring(release(MOUSE), None, "--project", "new", sheet=sheet)[2]
+    assert everything() == BOTH | {"new": BOTH["mouse"]}
+    code, _, message = run_cli("review", "export", "--format", "gaf", *ORIGIN, "--out", tmp_path / "out.gaf")
+    assert code == 1 and "mouse, new are of one organism" in message
+
+
+def test_a_backup_covers_every_project_and_follows_a_renamed_one(mouse_and_rat, tmp_path, monkeypatch):
+    histories = {project.name: project.decisions.entries() for project in projects.listed()}
+    assert run_cli("review", "backup", "--out", backup := tmp_path / "kept.sqlite")[0] == 0
+    monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
+    assert "Restored 2 entries (mouse: 1, rat: 1)" in run_cli("review", "restore", backup)[2]
+    assert {project.name: project.decisions.entries() for project in projects.listed()} == histories
+    projects.rename(projects.named("rat"), "Rattus")
+    assert "Restored 0 entries (mouse: 0, Rattus: 0)" in run_cli("review", "restore", backup)[2]
+    assert run_cli("review", "export", "--format", "tsv", "--out", "-")[1].count("Not checked") == 2
+
+
+def test_a_restore_never_mixes_two_organisms_that_share_a_projects_name(bring, release, tmp_path, monkeypatch):
+    bring(release(MOUSE), "accept", "--project", "work")
+    run_cli("review", "backup", "--out", backup := tmp_path / "kept.sqlite")
+    monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
+    bring(release(RAT), "reject", "--project", "work")
+    run_cli("review", "restore", backup)
+    assert everything() == {"work": BOTH["rat"], "work 2": BOTH["mouse"]}
+
+
+def test_an_upload_of_another_organism_makes_its_project_and_replaces_nothing(project, planted, tmp_path):
+    before = project.inputs()
+    rat = write_gaf(tmp_path / "rat.gaf", [row("Tp53", 1000, taxon=f"taxon:{RAT}")])
+    made = load_files(project, older=rat, afresh=True)
+    assert (made.name, made.inputs().ontologies, made.inputs().features) == ("rat", before.ontologies, ())
+    with pytest.raises(InputError, match="belongs to the project 'zebrafish'"):
+        load_files(made, older=planted.new_path, afresh=True)
+    with pytest.raises(InputError, match="is of rat, but the project 'zebrafish'"):
+        load_into(project, NewFiles(files=[RoleFile("older", made.inputs().older)], afresh=True))
+    assert project.inputs() == before
+
+
+def test_the_example_replaces_nothing_and_takes_no_release(project, planted):
+    before = project.inputs()
+    practice = projects.with_example_files()
+    assert [one.name for one in projects.listed()] == ["example", "zebrafish"] and project.inputs() == before
+    with pytest.raises(InputError, match="belongs to the project 'zebrafish'"):
+        load_files(practice, ontologies=planted.obo, older=planted.old_path)
+    assert projects.of_release(example.INPUTS) == practice
+
+
+def test_an_ontology_that_is_loaded_first_waits_for_its_release(planted, home):
+    waiting = load_files(ontologies=planted.obo)
+    assert load_files(waiting, older=planted.old_path).name == "zebrafish" and len(projects.listed()) == 1
+
+
+def test_a_stored_file_serves_another_project_and_is_kept_once(project):
+    second = load_into(projects.new("second"), NewFiles(files=list(project.inputs().files())))
+    assert second.inputs() == project.inputs()
+    assert [file.projects for file in storage.stored_files()] == [["second", "zebrafish"]] * 4
+
+
+def test_commands_move_a_project_on_to_a_later_release_unless_the_page_chose_its_files(bring, release, small):
+    later = release(MOUSE, "later.gaf", "20190101")
+    for annotations in (release(MOUSE), later, release(MOUSE)):
+        bring(annotations, "accept")
+    assert projects.named("mouse").inputs().latest.name == "later.gaf"
+    chosen = load_files(projects.named("mouse"), older=release(MOUSE), afresh=True).inputs()
+    bring(later, "defer")
+    assert projects.named("mouse").inputs() == chosen
+
+
+def test_only_a_project_that_never_had_a_decision_can_be_deleted(mouse_and_rat):
+    projects.delete(projects.new("typo").update())
+    projects.named("rat").decisions.undo("one")
+    with pytest.raises(InputError, match="cannot be deleted"):
+        projects.delete(projects.named("rat"))
+    assert list(everything()) == ["mouse", "rat"]
+
+
+def test_every_page_shows_the_open_project_and_switches_in_one_click(mouse_and_rat, open_page):
+    for name in ("Data", "Predict", "Review", "Sweep", "Evaluate", "Export"):
+        page = open_page(name, project="mouse")
+        assert page.pills(key="project-choice").value == "mouse"
+        page.pills(key="project-choice").set_value("rat").run()
+        assert page.pills(key="project-choice").value == "rat" and not page.exception
+    assert [heading.value for heading in page.subheader] == ["Fit to submit: 0"]
+    assert [heading.value for heading in open_page("Export", project="mouse").subheader] == ["Fit to submit: 1"]
