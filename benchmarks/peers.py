@@ -10,7 +10,8 @@ import numpy as np
 from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm, tree
 
 from benchmarks.harness import timed
-from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.dataset import Dataset
+from gofunc.data.problem import Problem
 
 CLASSIFIERS: dict[str, Callable[[], Any]] = {
     "knn": lambda: neighbors.KNeighborsClassifier(3),

@@ -19,7 +19,7 @@ from benchmarks.harness import PAIRS, Data, Rows, Tables, seconds, spread_of
 from gofunc.common.arrays import row_sizes
 from gofunc.common.work import Progress
 from gofunc.data.annotations import Annotations
-from gofunc.data.dataset import Problem
+from gofunc.data.problem import Problem
 from gofunc.models.base import Scorer
 from gofunc.models.baselines import profiles
 from gofunc.models.registry import model_type

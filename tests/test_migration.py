@@ -121,7 +121,7 @@ def test_the_projects_have_their_files_and_export(released, tmp_path):
 def test_the_dashboard_migrates_and_follows_an_old_link_to_a_run(released, open_page):
     run_id = next(run_id for run_id, old in released["runs"].items() if old["title"].endswith("mouse.gaf"))
     page = open_page("Review", run=run_id)
-    assert (page.pills(key="project-choice").value, page.selectbox(key="run-choice").value) == ("mouse", run_id)
+    assert (page.pills(key="project").value, page.selectbox(key="run-choice").value) == ("mouse", run_id)
 
 
 def test_the_old_backup_restores_into_projects_and_adds_nothing_to_its_own_workspace(released, tmp_path, monkeypatch):

@@ -179,8 +179,8 @@ def test_only_a_project_that_never_had_a_decision_can_be_deleted(mouse_and_rat):
 def test_every_page_shows_the_open_project_and_switches_in_one_click(mouse_and_rat, open_page):
     for name in ("Data", "Predict", "Review", "Sweep", "Evaluate", "Export"):
         page = open_page(name, project="mouse")
-        assert page.pills(key="project-choice").value == "mouse"
-        page.pills(key="project-choice").set_value("rat").run()
-        assert page.pills(key="project-choice").value == "rat" and not page.exception
+        assert page.pills(key="project").value == "mouse"
+        page.pills(key="project").set_value("rat").run()
+        assert page.pills(key="project").value == "rat" and not page.exception
     assert [heading.value for heading in page.subheader] == ["Fit to submit: 0"]
     assert [heading.value for heading in open_page("Export", project="mouse").subheader] == ["Fit to submit: 1"]

@@ -9,11 +9,8 @@ import pandas as pd
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
-from gofunc.data.feature_kinds import FeatureKind, Role, kind_named, selectable_kinds
+from gofunc.data.feature_kinds import FeatureKind, Role, kind_named
 from gofunc.data.links import Links, match_proteins, no_pairs
-
-FEATURE_SETS = {name: kind.title for name, kind in selectable_kinds().items()}
-"""The title of each kind of feature that can be chosen, by name."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,9 @@ from gofunc.common.errors import InputError
 from gofunc.common.report import Report
 from gofunc.common.work import Progress, map_in_threads, portion, silent
 from gofunc.data.annotations import Annotations
-from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.dataset import Dataset
 from gofunc.data.links import Links, match_proteins, no_pairs
+from gofunc.data.problem import Problem
 from gofunc.evaluation.backtest import LaterRelease
 from gofunc.evaluation.measures import GroundTruth
 from gofunc.evaluation.parallel import distribute

@@ -8,8 +8,8 @@ from typing import ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar, runtime_c
 from gofunc.common.arrays import Array
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress
-from gofunc.data.dataset import Problem
-from gofunc.data.features import FEATURE_SETS
+from gofunc.data.feature_kinds import FeatureKind
+from gofunc.data.problem import Problem
 
 Value = TypeVar("Value", int, float, str)
 
@@ -90,14 +90,16 @@ class Model(ABC):
     ceiling: ClassVar[float] = 1.0
     """The highest score that it gives."""
     needs_features: ClassVar[bool] = False
-    feature_sets: ClassVar[tuple[str, ...]] = tuple(FEATURE_SETS)
-    """Those that it can use."""
 
     min_genes: int = setting(3, "Fewest genes that a term needs", low=1, high=1000)
 
     def __post_init__(self) -> None:
         for declared in fields(self):
             _check_setting(declared, getattr(self, declared.name))
+
+    def uses(self, kind: FeatureKind) -> bool:
+        """Whether a kind of feature counts for its scores."""
+        return True
 
     @abstractmethod
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:

@@ -10,7 +10,8 @@ from scipy import sparse
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, ratio, row_sizes
 from gofunc.common.caching import once_per_job
 from gofunc.common.work import Progress
-from gofunc.data.dataset import Problem
+from gofunc.data.feature_kinds import FeatureKind
+from gofunc.data.problem import Problem
 from gofunc.models.base import Cost, Model, Scorer, setting
 
 _OVERSAMPLES = 20
@@ -63,7 +64,9 @@ class Frequency(Model):
     title: ClassVar[str] = "Term frequency"
     advice: ClassVar[str] = "Offers every gene the commonest terms: the bar that any model should clear."
     cost: ClassVar[Cost] = Cost(per_million_annotations=0.5, per_billion_annotation_terms=0.03)
-    feature_sets: ClassVar[tuple[str, ...]] = ()
+
+    def uses(self, kind: FeatureKind) -> bool:
+        return False
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         share = column_sizes(problem.known) / len(problem.annotated)

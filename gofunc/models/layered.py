@@ -10,7 +10,7 @@ from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows
 from gofunc.common.caching import once_per_object
 from gofunc.common.compiled import Pattern, columns_of, kernel, pattern_of
 from gofunc.common.work import Progress, run_in_threads
-from gofunc.data.feature_kinds import selectable_kinds
+from gofunc.data.feature_kinds import FeatureKind
 from gofunc.data.problem import Problem
 from gofunc.models.base import Cost, Scorer, setting
 from gofunc.models.hierarchy import parents_held, raise_ancestors
@@ -79,12 +79,11 @@ class Layered(Stacked):
     title: ClassVar[str] = "Multi-layered classifier"
     advice: ClassVar[str] = "The second paper's model; pick it to predict from features alone, along the GO graph."
     cost: ClassVar[Cost] = Cost(3, 0.15)
-    takes_numbers: ClassVar[bool] = False
-    feature_sets: ClassVar[tuple[str, ...]] = tuple(
-        kind.name for kind in selectable_kinds().values() if not kind.is_numeric
-    )
 
     smoothing: float = setting(0.1, "Smoothing", low=0.001, high=100.0)
+
+    def uses(self, kind: FeatureKind) -> bool:
+        return not kind.is_numeric
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         matrices = self.feature_matrices(problem)
@@ -173,7 +172,6 @@ class Pogo(Stacked):
     title: ClassVar[str] = "PoGO"
     advice: ClassVar[str] = "The second paper's flat rival; pick it for common terms, or to use sequence properties."
     cost: ClassVar[Cost] = Cost(8, 0.1)
-    takes_numbers: ClassVar[bool] = True
 
     min_genes: int = setting(20, "Fewest genes that a term needs", low=1, high=1000)
     negatives: int = setting(4, "Negatives kept for each positive", low=1, high=100)

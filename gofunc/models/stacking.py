@@ -95,8 +95,6 @@ class Stacked(Model):
     """A model that reads features alone. A subclass says how to fit a base model, and which genes are its examples."""
 
     needs_features: ClassVar[bool] = True
-    takes_numbers: ClassVar[bool]
-    """Whether its base model takes numeric features, or only yes or no."""
 
     prior: str = setting("once", "Count the prior once, or once a set as the paper does", choices=("once", "each"))
 
@@ -111,9 +109,7 @@ class Stacked(Model):
     def feature_matrices(self, problem: Problem) -> list[Matrix]:
         """Gene × feature for each chosen set that the model takes, the numeric ones last."""
         kinds = [kind_named(name) for name in problem.dataset.sets]
-        taken = [kind for kind in kinds if not kind.is_numeric]
-        if self.takes_numbers:
-            taken += [kind for kind in kinds if kind.is_numeric]
+        taken = sorted(filter(self.uses, kinds), key=lambda kind: kind.is_numeric)  # numbers come last
         matrices = [kind.columns(problem) for kind in taken]
         if not matrices:
             matrices = [stand_in.matrix for stand_in in problem.dataset.stand_in_features]

@@ -14,7 +14,7 @@ from scipy.special import digamma
 
 from gofunc.common.arrays import Array, as_csr, distinct_rows, row_sizes
 from gofunc.common.work import Progress
-from gofunc.data.dataset import Problem
+from gofunc.data.problem import Problem
 from gofunc.models.base import Cost, Model, Scorer, setting
 from gofunc.models.baselines import profiles
 

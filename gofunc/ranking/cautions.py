@@ -43,13 +43,11 @@ def unused_arguments(dataset: Dataset, settings: Settings) -> Iterator[str]:
         yield f"The model {model.name} trains on the earlier release in place of p, so p has no effect."
     if not settings.strict and settings.max_share != MAX_SHARE:
         yield "The paper's protocol offers terms however common they are, so the largest share has no effect."
-    unused_sets = [kind_named(name).title for name in dataset.sets if name not in model.feature_sets]
-    if unused_sets:
-        yield f"The model {model.name} does not use these feature sets: {', '.join(unused_sets)}."
-    linking = [
-        name for name in dataset.sets if name in model.feature_sets and isinstance(kind_named(name), ProteinLinks)
-    ]
-    if dataset.others and not linking and not isinstance(model, Ranker):
+    kinds = [kind_named(name) for name in dataset.sets]
+    if unused := [kind.title for kind in kinds if not model.uses(kind)]:
+        yield f"The model {model.name} does not use these feature sets: {', '.join(unused)}."
+    has_links = any(isinstance(kind, ProteinLinks) and model.uses(kind) for kind in kinds)
+    if dataset.others and not has_links and not isinstance(model, Ranker):
         yield f"The model {model.name} does not use the other species with these feature sets."
 
 

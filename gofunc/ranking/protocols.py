@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_sizes
 from gofunc.common.caching import job_cache, once_per_job
-from gofunc.data.dataset import Dataset, Problem
+from gofunc.data.dataset import Dataset
+from gofunc.data.problem import Problem
 from gofunc.ranking.settings import Settings
 
 SMALLEST_CAP = 10

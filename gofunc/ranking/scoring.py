@@ -6,8 +6,8 @@ import numpy as np
 
 from gofunc.common.arrays import Array
 from gofunc.common.work import Progress, portion
-from gofunc.data.dataset import Problem
 from gofunc.data.ontology import ASPECTS
+from gofunc.data.problem import Problem
 from gofunc.models.base import Scorer
 from gofunc.ranking.settings import Settings
 

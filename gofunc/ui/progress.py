@@ -57,7 +57,7 @@ def _delete(runs: Sequence[Run]) -> str:
 
 
 def ask_to_delete(runs: Sequence[Run]) -> None:
-    question = f"Delete {shell.counted(len(runs), 'run')}? Their results cannot be brought back. Decisions stay."
+    question = f"Delete {shell.counted(len(runs), 'run')}? A deleted result cannot be brought back. Decisions stay."
     shell.ask(question, [label(run) for run in runs], "Delete", partial(_delete, runs))
 
 

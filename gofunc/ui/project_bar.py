@@ -11,10 +11,10 @@ from gofunc.ui import shell
 from gofunc.workspace import migration, projects
 from gofunc.workspace.project import Project
 
-_IN_ADDRESS = "project"
 _OPEN = "open-project"
 _TO_OPEN = "project-to-open"
-_CHOICE = "project-choice"
+_CHOICE = "project"
+"""The key of the control, and its name in the address."""
 
 
 def opened() -> Project | None:
@@ -38,7 +38,10 @@ def _holding_linked_run(listed: dict[str, Project]) -> str | None:
 
 def _choose(listed: dict[str, Project]) -> Project | None:
     before = opened()
-    for wanted in (st.session_state.pop(_TO_OPEN, None), st.query_params.get(_IN_ADDRESS), before and before.id):
+    by_label = {_label(listed, project_id): project_id for project_id in listed}
+    in_address = st.query_params.get(_CHOICE, "")
+    switched_to = st.session_state.pop(_TO_OPEN, None)
+    for wanted in (switched_to, by_label.get(in_address, in_address), before and before.id):
         if wanted in listed:
             return listed[wanted]
     if holding := _holding_linked_run(listed):
@@ -48,7 +51,6 @@ def _choose(listed: dict[str, Project]) -> Project | None:
 
 def _clicked(listed: dict[str, Project]) -> None:
     switch_to(listed[st.session_state[_CHOICE]])
-    st.query_params.clear()  # its run and filters were the other project's
 
 
 def _create() -> None:
@@ -76,6 +78,8 @@ def show() -> None:
             migration.migrate()
     listed = {project.id: project for project in projects.listed()}
     project = _choose(listed)
+    if project and _CHOICE not in st.session_state and _CHOICE not in st.query_params:
+        st.query_params[_CHOICE] = _label(listed, project.id)  # from here on, the control keeps the address up to date
     st.session_state[_OPEN] = project
     if st.session_state.pop("go-to-data", False):
         shell.go_to("Data")
@@ -92,10 +96,9 @@ def show() -> None:
                 required=True,
                 wrap=True,
                 key=_CHOICE,
+                bind="query-params",
                 on_change=_clicked,
                 args=(listed,),
                 label_visibility="collapsed",
             )
         _new_project_form()
-    if project and st.query_params.get(_IN_ADDRESS) != project.id:
-        st.query_params[_IN_ADDRESS] = project.id

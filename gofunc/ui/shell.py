@@ -16,8 +16,8 @@ from gofunc.common.errors import InputError
 Arguments = ParamSpec("Arguments")
 
 _STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 3.2rem 2rem 3rem }
-h1, h2, h3 { padding: 0.2rem 0 !important }
+[data-testid="stMainBlockContainer"] { padding: 3.8rem 2rem 3rem }
+[data-testid="stMainBlockContainer"] :is(h1, h2, h3) { padding: 0.2rem 0 !important }
 </style>"""
 _WORD_JOINER = "\u2060"
 _LINK_STARTS = re.compile(r"(?i)(:(?=//|[a-z_+-][\w+-]*:)|www(?=\.)|@)")

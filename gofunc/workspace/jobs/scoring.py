@@ -10,6 +10,7 @@ import numpy as np
 from gofunc.common.arrays import column_sizes, row_sizes
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
+from gofunc.data.feature_kinds import kind_named
 from gofunc.data.ontology import ASPECTS
 from gofunc.data.reading.scores import read_scores
 from gofunc.evaluation import crossval
@@ -81,7 +82,7 @@ class _ModelEvaluationJob(EvaluationJob):
         model = settings.scorer
         defaults = Settings(model=settings.model)
         chosen = self.selection.feature_sets
-        sets = [name for name in (self.dataset.sets if chosen is None else chosen) if name in model.feature_sets]
+        sets = [name for name in (self.dataset.sets if chosen is None else chosen) if model.uses(kind_named(name))]
         facts = [" + ".join(sets)] if sets else []
         if self.selection.other_species and self.inputs.other_species:
             facts.append("other species")
