@@ -72,7 +72,7 @@ def test_undo_reaches_a_step_again_once_a_colleague_undoes_theirs(store):
 def test_a_newer_schema_is_refused_untouched(store):
     say(store, "accept")
     with closing(sqlite3.connect(store.path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     before = store.path.read_bytes()
     with pytest.raises(InputError, match="newer gofunc"):
         say(store, "reject")

@@ -24,7 +24,12 @@ RETIRED = State.RETIRED
 ORDERS = tuple(order.value for order in Order)
 STATE_COLUMNS = ("gene", "term", "decision", "suggested")
 """The columns of the decisions that `Queue.states` reads."""
-_STATE_AFTER = {"accept": State.ACCEPTED.value, "reject": State.REJECTED.value, "defer": State.DEFERRED.value}
+_STATE_AFTER = {
+    "accept": State.ACCEPTED.value,
+    "reject": State.REJECTED.value,
+    "defer": State.DEFERRED.value,
+    "not": State.REJECTED.value,
+}
 
 
 class FoundGenes(NamedTuple):

@@ -3,7 +3,7 @@
 import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,9 +15,12 @@ from filelock import FileLock
 from gofunc.common.errors import DamagedError, InputError
 from gofunc.common.files import replacing
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 APPLICATION_ID = 0x474F666E  # "GOfn"
-DECISIONS = ("accept", "reject", "defer")
+DECISIONS = ("accept", "reject", "defer", "not")
+"""To decide "not" is to annotate that the gene does not have the term. A rejection only turns a suggestion down."""
+ANNOTATING = ("accept", "not")
+"""The decisions that make a row for GO, and so carry a relation and evidence."""
 UNDECIDED = ""
 WAIT_SECONDS = 60
 """How long to wait for another writer, which may be importing a large sheet."""
@@ -45,6 +48,12 @@ class Decision:
     synonyms: str = ""
     type: str = ""
     taxon: str = ""
+    relation: str = ""
+    """As in a GAF, such as contributes_to, and never with NOT. Empty means the default for the term."""
+    doubt: str = ""
+    """What argued against the suggestion when it was decided."""
+    rank: str = ""
+    """The suggestion's rank in the queue when it was decided, if it had one."""
 
 
 FIELDS = [field.name for field in fields(Decision)]
@@ -91,6 +100,10 @@ _SCHEMA = f"""
     PRAGMA application_id = {APPLICATION_ID};
     PRAGMA user_version = {SCHEMA_VERSION};
 """
+_FROM_SCHEMA_1 = [
+    *(f"ALTER TABLE history ADD COLUMN {name} TEXT NOT NULL DEFAULT ''" for name in ("relation", "doubt", "rank")),
+    "PRAGMA user_version = 2",
+]
 _INSERT = f"INSERT OR IGNORE INTO history ({', '.join(STORED_COLUMNS)}) VALUES ({', '.join('?' * len(STORED_COLUMNS))})"
 _DECIDED_SINCE = """
     SELECT h.* FROM latest l JOIN history h USING (version) WHERE l.gene = :gene AND version > :seen
@@ -106,6 +119,23 @@ _UNDOABLE = """
 """
 """A curator's entries that are not undone, and on whose pair no colleague's later decision stands."""
 _ENTRY_BEFORE = "SELECT * FROM history WHERE gene = :gene AND term = :term AND at < :at ORDER BY at DESC LIMIT 1"
+
+
+def _schema_version(db: sqlite3.Connection) -> int:
+    return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    """Bring an older store up to date, inside the transaction that is open."""
+    if _schema_version(db) == 1:
+        for statement in _FROM_SCHEMA_1:
+            db.execute(statement)
+
+
+def _copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    db.backup(copy)
+    return copy
 
 
 class ConflictError(InputError):
@@ -163,11 +193,15 @@ class Store:
         try:
             if write and not self.path.exists():
                 self._create()
-            with closing(self._connect()) as db:  # closing without COMMIT rolls back
-                db.row_factory = sqlite3.Row
+            with ExitStack() as opened:  # closing without COMMIT rolls back
+                db = opened.enter_context(closing(self._connect()))
                 self._check(db)
+                if not write and _schema_version(db) < SCHEMA_VERSION:  # reading never changes a file
+                    db = opened.enter_context(closing(_copy_in_memory(db)))
+                db.row_factory = sqlite3.Row
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                _upgrade(db)
                 yield db
                 db.execute("COMMIT")
         except (sqlite3.OperationalError, OSError) as error:
