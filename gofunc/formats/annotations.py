@@ -18,6 +18,7 @@ from gofunc.formats.columns import GENE_COLUMNS, GO_ID, go_ids, prefix_of, stand
 from gofunc.formats.dates import NO_DATE, read_dates
 from gofunc.formats.eco import CODE_OF
 from gofunc.formats.layouts import Layout
+from gofunc.formats.relations import standard_qualifier
 from gofunc.formats.source import refuse
 
 _NOT_AS_A_WORD = r"(?i)(?:^|[^a-z])not(?:[^a-z]|$)"
@@ -98,6 +99,7 @@ def _standardise(as_written: pd.DataFrame, layout: Layout, code_of: Mapping[str,
     if layout is layouts.GPAD2:
         rows["db"] = map_categories(rows["gene"], prefix_of)
         rows["gene"] = map_categories(rows["gene"], without_prefix)
+    rows["qualifier"] = map_categories(rows["qualifier"], lambda cells: cells.map(standard_qualifier).astype(str))
     if layout is layouts.GENE2GO:
         rows["db"] = constant_categorical("NCBIGene", len(rows))
     if layout is layouts.GENE2GO or layout.is_table:
