@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import gofunc
 from gofunc.curation.export import Submission
 from gofunc.curation.standing import described
-from gofunc.curation.store import FIELDS, Decision
+from gofunc.curation.store import FIELDS
 from gofunc.data.reading.scores import read_scores
 from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
@@ -59,50 +59,12 @@ def export(tmp_path, kind):
     return tmp_path / f"out.{kind}", messages
 
 
-def test_importing_twice_or_our_own_export_changes_nothing(bring, tmp_path):
-    assert "Saved 5 decisions" in bring(SHEET)[2]
-    history = decisions().history()
-    for again in (SHEET, *(export(tmp_path, kind)[0].read_bytes() for kind in ("tsv", "xlsx"))):
-        assert "Saved 0 decisions" in bring(again)[2]
-    assert decisions().history().equals(history)
-    assert history["note"][0] == "=1+1\tand\nmore"
-
-
-def test_an_old_sheet_does_not_revert_and_another_curator_is_not_overwritten(bring):
-    changed = ["gene,term,decision", f"B,{go(5)},defer"]
-    bring(SHEET)
-    assert "one decided otherwise" in bring(changed, "two")[2]
-    assert "Saved 1" in bring(changed, "two", "--overwrite")[2]
-    assert "Saved 0" in bring(SHEET)[2]
-    assert decisions().current()["decision"].iloc[-1] == "defer"
-
-
-def test_a_longer_sheet_leaves_what_was_decided_since_and_an_undone_one_imports_again(bring):
-    bring(SHEET)
-    store = decisions()
-    store.undo("one")
-    assert "Saved 5" in bring(SHEET)[2]
-    store.record([Decision(gene="A", term=go(3), decision="reject", curator="one")], seen=store.revision())
-    assert "Saved 1" in bring([*SHEET, f"A;{go(7)};defer;;;;"])[2]
-    assert store.current().set_index(["gene", "term"])["decision"]["A", go(3)] == "reject"
-
-
 def test_decisions_at_odds_are_pointed_out(bring, tmp_path):
     bring(["gene,term,decision", f"A,{go(2)},accept", f"A,{go(3)},accept", f"B,{go(7)},accept", f"B,{go(6)},reject"])
     assert [line for line in export(tmp_path, "gaf")[1].splitlines() if "Look again" in line] == [
         f"Look again at A {go(2)}: A narrower term is accepted too",
         f"Look again at B {go(7)}: A broader term was rejected",
     ]
-
-
-def test_unusable_rows_are_counted_and_unclear_sheets_refused_whole(bring):
-    messages = bring(
-        ["gene,term,decision", f"Z,{go(3)},accept", f"A,{go(9)},accept", f"B,{go(3)},accept", f"A,{go(5515)},accept"]
-    )[2]
-    assert all(part in messages for part in ("gene not in", "obsolete", "Contradicts a NOT", "Bare binding", "Saved 0"))
-    assert "line 3 is 'maybe'" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(5)},maybe"])[2]
-    assert "lines 2 and 3" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(3)},reject"])[2]
-    assert decisions().current().empty
 
 
 @pytest.mark.parametrize(

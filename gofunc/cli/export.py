@@ -1,0 +1,110 @@
+"""The command that writes decisions out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gofunc.cli import options
+from gofunc.cli.options import FILE
+from gofunc.cli.output import check_out, say, write
+from gofunc.common.errors import InputError
+
+if TYPE_CHECKING:
+    from gofunc.curation.export import Submission
+    from gofunc.workspace.exporting import ProjectDecisions
+    from gofunc.workspace.project import Project
+
+
+def _for_submission(chosen: "list[Project]") -> "list[Project]":
+    """Practice on the example never joins real work in one file, and neither do two projects of one organism."""
+    real = [project for project in chosen if not project.record.is_example]
+    if real and len(real) < len(chosen):
+        say("The example's decisions are left out. To export those, name it with --project.")
+    for first in real:
+        twins = [other.name for other in real if other.record.is_of(first.record.taxa)]
+        if len(twins) > 1:
+            raise InputError(f"The projects {', '.join(twins)} are of one organism. Choose one with --project.")
+    return real or chosen
+
+
+def _submission(parts: "list[ProjectDecisions]", db: str, taxon: str) -> "Submission":
+    import pandas as pd
+
+    from gofunc.curation.export import Submission
+
+    if (db or taxon) and sum((part.table["taxon"] == "").any() or (part.table["db"] == "").any() for part in parts) > 1:
+        raise InputError("--db and --taxon would apply to the genes of several projects. Choose one with --project.")
+    each = [part.submission(db=db, taxon=taxon) for part in parts]
+    return Submission(
+        pd.concat([one.fit for one in each], ignore_index=True),
+        pd.concat([one.held_back for one in each], ignore_index=True),
+        all(one.taxon_checked for one in each),
+    )
+
+
+def _report_on(submission: "Submission") -> None:
+    for row in submission.held_back.itertuples():
+        say(f"Held back {row.gene} {row.term}: {row.fault}")
+    for row in submission.fit[submission.fit["caution"] != ""].itertuples():
+        say(f"Look again at {row.gene} {row.term}: {row.caution}")
+    if submission.fit.empty and submission.held_back.empty:
+        raise InputError("No row is accepted yet, so there is nothing to submit. --format tsv writes all decisions.")
+    if submission.fit.empty:
+        raise InputError("None of the accepted rows is fit to submit.")
+    if not submission.taxon_checked:
+        say("Taxon constraints: not checked. Give GO's constraints and the lineages with --taxon-rules.")
+
+
+@click.command()
+@click.option("--format", "kind", required=True, type=click.Choice(["gaf", "gpad", "tsv", "xlsx"]))
+@click.option("--project", "name", metavar="NAME", help="The project to export.  [default: all that have decisions]")
+@click.option("--reference", default="", help="For GAF and GPAD: the PMID, DOI or GO_REF that describes your method.")
+@click.option("--assigned-by", default="", help="For GAF and GPAD: your group's name in GO.")
+@click.option("--ontology", type=FILE, help="Check against this one.  [default: the project's newest]")
+@options.taxon_rules
+@click.option("--db", default="", help="For GAF and GPAD: the database of genes whose file named none.")
+@click.option("--taxon", default="", help="For GAF and GPAD: the taxon of genes whose file named none.")
+@click.option("--only-taxon", default="", help="Export only this organism's decisions.")
+@options.out
+def export(
+    kind: str,
+    name: str | None,
+    reference: str,
+    assigned_by: str,
+    ontology: Path | None,
+    taxon_rules: tuple[Path, ...],
+    db: str,
+    taxon: str,
+    only_taxon: str,
+    out: Path,
+) -> None:
+    """Write the accepted rows as GAF 2.2 or GPAD 2.0, or all decisions as a table."""
+    import pandas as pd
+
+    from gofunc.cli.working import open_workspace
+    from gofunc.formats import sheets
+    from gofunc.workspace.exporting import ProjectDecisions, projects_to_export
+
+    open_workspace()
+    check_out(out, [*taxon_rules, *filter(None, [ontology])])
+    is_table = kind in ("tsv", "xlsx")
+    chosen = projects_to_export(name, only_taxon)
+    if not is_table:
+        chosen = _for_submission(chosen)
+    if len(chosen) > 1:
+        say(f"These rows are of {len(chosen)} projects ({', '.join(p.name for p in chosen)}). --project exports one.")
+    parts = [ProjectDecisions.of(project, ontology=ontology, taxon_rules=taxon_rules) for project in chosen]
+    for part in parts:
+        if part.caution:
+            say(f"Note: {part.caution}")
+    if is_table:
+        if reference or assigned_by or db or taxon or taxon_rules:
+            say("Note: --reference, --assigned-by, --db, --taxon and --taxon-rules apply only to GAF and GPAD.")
+        table = pd.concat([part.sheet() for part in parts], ignore_index=True)
+        write(out, sheets.tsv(table) if kind == "tsv" else sheets.xlsx(table), f"{len(table):,} decisions")
+        return
+    submission = _submission(parts, db, taxon)
+    content = submission.file(kind, reference=reference, assigned_by=assigned_by)
+    _report_on(submission)
+    write(out, content, f"{len(submission.fit):,} annotations ({len(submission.held_back):,} held back)")
