@@ -189,6 +189,9 @@ def test_a_type_checker_sees_the_public_names(tmp_path):
         "old, _ = gofunc.example.releases()",
         "gofunc.Grid(repeats=2)",
         "gofunc.predict(old, modle='')",
+        "inputs = gofunc.Inputs(ontologies=['go.obo'], older='old.gaf', features='domains.tsv')",
+        "gofunc.DiscoverJob(inputs=inputs, settings=gofunc.Settings(aspects=['MF']))",
+        "inputs.ontologies[0].stem",
     ]
     (tmp_path / "use.py").write_text("\n".join(lines))
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--no-site-packages", "use.py"]

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from gofunc.common.errors import InputError
 
 SINGLE_ROLES = ("older", "newer", "previous", "eco_mapping")
 SEVERAL_ROLES = ("ontologies", "features", "other_species", "id_maps", "taxon_rules")
+OnePath: TypeAlias = str | Path
+SomePaths: TypeAlias = OnePath | Iterable[OnePath]
 
 
 class RoleFile(NamedTuple):
@@ -59,6 +61,24 @@ class Inputs:
     taxon_rules: tuple[Path, ...] = ()
     taxon: tuple[str, ...] = ()
     split_at: date | None = None
+
+    if TYPE_CHECKING:  # callers may give text and lists, which `__post_init__` makes into the fields' own types
+
+        def __init__(
+            self,
+            *,
+            ontologies: SomePaths = (),
+            older: OnePath | None = None,
+            newer: OnePath | None = None,
+            previous: OnePath | None = None,
+            eco_mapping: OnePath | None = None,
+            features: SomePaths = (),
+            other_species: SomePaths = (),
+            id_maps: SomePaths = (),
+            taxon_rules: SomePaths = (),
+            taxon: tuple[str, ...] = (),
+            split_at: date | None = None,
+        ) -> None: ...
 
     def __post_init__(self) -> None:
         if self.newer and self.split_at:
