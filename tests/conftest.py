@@ -3,10 +3,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import browsing
 import builders
 import pytest
 from hypothesis import settings
 from streamlit.testing.v1 import AppTest
+
+from benchmarks import browser
 
 SHARED = Path(__file__).parents[2] / "shared"
 settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
@@ -84,3 +87,24 @@ def open_page(home, monkeypatch):
         return app
 
     return open_page
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """It lasts for a module and no longer, since Playwright holds the thread's event loop while it is open."""
+    if not browser.CHROMIUM:
+        pytest.skip("the browser tests need Chromium on PATH, or GOFUNC_CHROMIUM")
+    with browser.chromium() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def first_visit(chromium, tmp_path_factory):
+    """A workspace in which a newcomer has loaded the example and run the default."""
+    return browsing.visit_as_newcomer(chromium, tmp_path_factory.mktemp("journey") / "home")
+
+
+@pytest.fixture
+def visited_home(first_visit, tmp_path):
+    """A copy of that workspace, for one test to change."""
+    return shutil.copytree(first_visit.home, tmp_path / "home")
