@@ -94,7 +94,7 @@ def predict(
     >>> from gofunc import example
     >>> old, _ = example.releases()
     >>> predict(old, model="svd", aspects=["CC"]).table(top=2).columns.tolist()
-    ['gene', 'symbol', 'term', 'name', 'aspect', 'score']
+    ['gene', 'symbol', 'term', 'name', 'aspect', 'score', 'doubt']
     """
     from_keywords = Settings(
         model=model,

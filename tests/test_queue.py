@@ -18,14 +18,13 @@ RANKED = [("A", 1, 0.9), ("A", 2, 0.85), ("B", 12, 0.8), ("B", 2, 0.7), ("A", 3,
 @pytest.fixture
 def queue(small):
     release = small.release([row("A", 5, symbol="pax6"), row("B", 1), row("B", 7, "IEA"), row("B", 11)])
-    previous = small.release([row("A", 14), row("B", 1)])
     genes, terms, scores = zip(*RANKED, strict=True)
     columns = {
         "gene": release.ids.get_indexer(genes),
         "term": small.ontology.positions(map(go, terms)),
         "score": scores,
     }
-    pairs = suggestions(pd.DataFrame(columns).assign(block=0), release, previous, np.ones(len(RANKED), bool))
+    pairs = suggestions(pd.DataFrame(columns).assign(block=0, doubt=0), release, np.ones(len(RANKED), bool))
     return Queue(release, pairs, Links())
 
 
@@ -55,9 +54,7 @@ def test_a_chain_folds_into_its_narrowest_term_that_scores_nearly_as_well(queue,
 
 def test_labels_and_cautions(queue):
     assert [LABELS[label].split()[0] for label in queue.pairs["label"][[1, 3, 5]]] == ["New", "Refines", "Already"]
-    catalytic, plain, lost = queue.cautions(np.array([2, 3, 6]))
-    assert ("sequence features" in catalytic, "another catalytic" in catalytic, plain) == (True, True, "")
-    assert lost == "Removed since the earlier release"
+    assert queue.cautions(np.array([2, 3])) == ["Catalytic term that rests on sequence features", ""]
 
 
 @pytest.mark.parametrize(

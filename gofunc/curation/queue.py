@@ -238,6 +238,7 @@ class Queue:
         rows = self._head_rows if filters.fold else np.arange(len(self.pairs))
         rows = self._search(filters.text, rows)
         keep = filters.allowed_terms(self.release.ontology, self.carriers)[self.term[rows]]
+        keep &= self.pairs["doubt"].to_numpy()[rows] == 0
         if filters.genes:
             keep &= self.find_genes(filters.genes).mask[self.gene[rows]]
         if filters.labels:

@@ -1,6 +1,6 @@
 """One release of annotations, placed on an ontology."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
@@ -25,6 +25,18 @@ Level = Literal["any", "curated", "experiment"]
 LEVELS: dict[Level, str] = {"any": "Any evidence", "curated": "Curated evidence", "experiment": "Experiment"}
 PAIRS_AT_A_TIME = 200_000
 """Each pair is expanded to its term's ancestors, so this bounds the memory that `refines` takes."""
+UNPLACED_COLUMNS = {
+    "gene": "str",
+    "term": "str",
+    "aspect": "str",
+    "evidence": "str",
+    "reference": "str",
+    "date": "int32",
+}
+
+
+def _no_unplaced_rows() -> pd.DataFrame:
+    return pd.DataFrame(columns=list(UNPLACED_COLUMNS)).astype(UNPLACED_COLUMNS)
 
 
 def day_number(day: date) -> int:
@@ -57,6 +69,9 @@ class Annotations:
         date (YYYYMMDD, or 0) and source. NOT rows are kept and marked as negated; ND rows are left out.
     report : Report
         Which of the file's rows were skipped or changed, and why.
+    unplaced : DataFrame
+        The rows that were skipped because the ontology lacks their terms, apart from NOT rows: gene and term (ids),
+        aspect (empty if the file does not tell), evidence, reference and date.
 
     Examples
     --------
@@ -70,6 +85,7 @@ class Annotations:
     genes: pd.DataFrame
     rows: pd.DataFrame
     report: Report
+    unplaced: pd.DataFrame = field(default_factory=_no_unplaced_rows)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -249,9 +265,9 @@ class Annotations:
         Returns
         -------
         Annotations
-            The same genes, at the same positions, with only those rows.
+            The same genes, at the same positions, with only those rows and no unplaced ones.
         """
-        return replace(self, rows=self.rows[mask].reset_index(drop=True))
+        return replace(self, rows=self.rows[mask].reset_index(drop=True), unplaced=_no_unplaced_rows())
 
     def on_genes(self, ids: pd.Index) -> "Annotations":
         """Move the rows to another list of genes.
@@ -271,7 +287,8 @@ class Annotations:
         new_positions = ids.get_indexer(self.ids).astype(np.int32)
         gene_of_row = new_positions[self.rows["gene"].to_numpy()]
         rows = self.rows.assign(gene=gene_of_row)[gene_of_row >= 0].reset_index(drop=True)
-        return replace(self, genes=self.genes.reindex(ids, fill_value=""), rows=rows)
+        unplaced = self.unplaced[ids.get_indexer(pd.Index(self.unplaced["gene"])) >= 0]
+        return replace(self, genes=self.genes.reindex(ids, fill_value=""), rows=rows, unplaced=unplaced)
 
     def renamed(self, ids: pd.Index) -> "Annotations":
         """Give the genes other ids.
@@ -289,7 +306,8 @@ class Annotations:
         genes = self.genes.set_axis(ids)[~ids.duplicated()].sort_index()
         new_positions = genes.index.get_indexer(ids).astype(np.int32)
         rows = self.rows.assign(gene=new_positions[self.rows["gene"].to_numpy()])
-        return replace(self, genes=genes, rows=rows)
+        unplaced = self.unplaced.assign(gene=ids[self.ids.get_indexer(pd.Index(self.unplaced["gene"]))])
+        return replace(self, genes=genes, rows=rows, unplaced=unplaced)
 
     def present(self) -> "Annotations":
         """Drop the genes that have no row.

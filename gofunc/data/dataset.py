@@ -45,6 +45,8 @@ class Dataset:
         Whether the interpro set was asked for with no file to give it, so that IEA rows supply it.
     unlisted
         The ids of the proteins that only the feature files name.
+    whole_previous
+        The earlier release on its own genes, where doubts find those whose ids have changed. No model reads it.
     """
 
     annotations: Annotations
@@ -54,6 +56,7 @@ class Dataset:
     feature_names: Mapping[str, str] = field(default_factory=dict)
     use_cited_domains: bool = False
     unlisted: pd.Index = field(default_factory=lambda: pd.Index([], dtype=str))
+    whole_previous: Annotations | None = None
 
     @staticmethod
     def of(
@@ -201,6 +204,7 @@ class Dataset:
             features={name: feature_set.of_genes(kept_genes) for name, feature_set in self.features.items()},
             previous=None if self.previous is None else _curated(self.previous).on_genes(release.ids),
             others=tuple(_curated(other) for other in self.others),
+            whole_previous=None,
         )
 
     def holding_out(self, genes: Array) -> "Fold":
@@ -287,16 +291,16 @@ def _build(ingredients: Ingredients) -> Dataset:
     gene_ids, features = ingredients.joined_features()
     previous = None
     if ingredients.previous is not None:
-        aligned, _ = align(ingredients.previous, release, ingredients.links)
-        previous = aligned.on_genes(gene_ids)
+        previous, _ = align(ingredients.previous, release, ingredients.links)
     dataset = Dataset(
         annotations=release.on_genes(gene_ids),
         features=features,
-        previous=previous,
+        previous=None if previous is None else previous.on_genes(gene_ids),
         others=tuple(ingredients.other_species),
         feature_names={feature: name for file in ingredients.files for feature, name in file.names.items()},
         use_cited_domains=ingredients.needs_cited_domains,
         unlisted=gene_ids.difference(release.ids),
+        whole_previous=previous,
     )
     _BUILT_FROM[dataset] = ingredients
     return dataset

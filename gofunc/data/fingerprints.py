@@ -118,6 +118,7 @@ def _of_release(release: Annotations) -> str:
     digest.add_texts(release.ids)
     digest.add_table(release.genes)
     digest.add_table(release.rows)
+    digest.add_table(release.unplaced)
     return digest.hex()
 
 

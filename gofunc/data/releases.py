@@ -1,5 +1,6 @@
 """Putting two releases on the same gene ids, and refusing pairs that would mislead."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Literal
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations, date_of, day_number
-from gofunc.data.links import Links, match_ids
+from gofunc.data.links import Links, match_ids, unambiguous
 
 MIN_OVERLAP = 0.05
 """Releases that share less of their gene ids have next to nothing to compare, and are taken to be unrelated."""
@@ -106,6 +107,18 @@ def align(
     return old, new
 
 
+def carried_over(earlier: Annotations, release: Annotations) -> Annotations:
+    """An earlier release on a later one's genes. A retired id passes its rows to the one gene with its symbol."""
+    by_symbol = unambiguous(release.genes["symbol"], np.arange(len(release.ids)))
+    heirs = by_symbol.reindex(earlier.genes["symbol"], fill_value=-1).to_numpy()
+    # A gene that the earlier release has under its present id already has a past of its own.
+    is_new = earlier.ids.get_indexer(release.ids) < 0
+    has_heir = (release.ids.get_indexer(earlier.ids) < 0) & (heirs >= 0) & is_new[heirs]
+    if has_heir.any():
+        earlier = earlier.renamed(earlier.ids.where(~has_heir, release.ids[heirs]))
+    return earlier.on_genes(release.ids)
+
+
 def check_other_species(release: Annotations, other: Annotations) -> None:
     """Refuse a release that is given as another species, but is of the same one."""
     same_taxon = bool(release.taxon) and release.taxon == other.taxon
@@ -152,4 +165,5 @@ def split(release: Annotations, at: date) -> tuple[Annotations, Annotations]:
     if not before.any() or before[dated].all():
         span = f"{date_of(days[dated].min())} to {release.date}"
         raise InputError(f"{release.name} has no rows on one side of {at}. Pick a date within {span}.")
-    return release.where(before).present(), release
+    unplaced = release.unplaced[release.unplaced["date"].between(1, day_number(at) - 1)]
+    return replace(release.where(before), unplaced=unplaced).present(), release

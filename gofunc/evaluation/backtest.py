@@ -16,6 +16,7 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.links import Links
 from gofunc.data.releases import align, check_not_later
 from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.prediction import DEPTH, Ranking, rank, rank_aspect
 from gofunc.ranking.protocols import reproducibly
 from gofunc.ranking.scoring import by_aspect
@@ -81,8 +82,8 @@ class LaterRelease:
 
 
 def counted_rows(pairs: pd.DataFrame, outcomes: Array, settings: Settings) -> dict[str, Array]:
-    """For each aspect, the positions of the pairs that the protocol counts."""
-    is_judged = outcomes != Outcome.GENE_RETIRED
+    """For each aspect, the positions of the pairs that the protocol counts. All are in the main queue."""
+    is_judged = (outcomes != Outcome.GENE_RETIRED) & (pairs["doubt"] == 0).to_numpy()
     found = {}
     for aspect in settings.aspects:
         rows = np.flatnonzero((pairs["aspect"] == aspect).to_numpy() & is_judged)
@@ -105,12 +106,21 @@ def quick_backtest(
     taxon_rules: TaxonRules,
     top: int,
     progress: Progress = silent,
+    doubts: Doubts | None = None,
 ) -> dict[str, Array]:
     """The counted outcomes alone. They are those of a whole back-test, which takes longer."""
+    doubts = doubts or Doubts.of(dataset)
     found = {}
     for aspect, part in by_aspect(settings, progress):
         pairs = rank_aspect(
-            dataset, settings, aspect, taxon_rules=taxon_rules, depth=top, only_genes=later.is_shared, progress=part
+            dataset,
+            settings,
+            aspect,
+            taxon_rules=taxon_rules,
+            doubts=doubts,
+            depth=top,
+            only_genes=later.is_shared,
+            progress=part,
         ).pairs
         found[aspect] = counted(pairs, later.outcomes(pairs), settings, top)[aspect]
     return found
@@ -163,7 +173,7 @@ class Backtest:
     ranking
         What the model predicted from the older release.
     outcomes
-        The `Outcome` of each pair of the ranking.
+        The `Outcome` of each of the ranking's `pairs`, in both lanes.
     baseline
         For each aspect, the counted outcomes of the model "frequency".
     top
@@ -203,6 +213,7 @@ def backtest(
     settings: Settings,
     *,
     taxon_rules: TaxonRules,
+    doubts: Doubts | None = None,
     top: int = TOP,
     progress: Progress = silent,
 ) -> Backtest:
@@ -214,6 +225,8 @@ def backtest(
     for_model = portion(progress, 0, RANKING_SHARE)
     for_baseline = portion(progress, RANKING_SHARE, 1, "Baseline")
     with reproducibly():
-        ranking = rank(dataset, settings, taxon_rules=taxon_rules, depth=depth, progress=for_model)
-        baseline = quick_backtest(dataset, later, frequency, taxon_rules, max(top, MAX_TOP), for_baseline)
+        ranking = rank(dataset, settings, taxon_rules=taxon_rules, doubts=doubts, depth=depth, progress=for_model)
+        baseline = quick_backtest(
+            dataset, later, frequency, taxon_rules, max(top, MAX_TOP), for_baseline, ranking.doubts
+        )
     return Backtest(ranking, later.outcomes(ranking.pairs), baseline, top)

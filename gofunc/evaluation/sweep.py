@@ -17,6 +17,7 @@ from gofunc.evaluation.backtest import MAX_TOP, TOP, LaterRelease, count, quick_
 from gofunc.evaluation.parallel import distribute
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.registry import DEFAULT_MODEL, model_type
+from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.protocols import hides_iea, visible
 from gofunc.ranking.settings import Settings
 
@@ -218,12 +219,13 @@ class _PointMaker:
     dataset: Dataset
     later: LaterRelease
     taxon_rules: TaxonRules
+    doubts: Doubts
     top: int
     cache: JobCache = field(default_factory=JobCache)
 
     def __call__(self, run: Settings) -> list[Point]:
         with job_cache(self.cache):
-            outcomes = quick_backtest(self.dataset, self.later, run, self.taxon_rules, self.top)
+            outcomes = quick_backtest(self.dataset, self.later, run, self.taxon_rules, self.top, doubts=self.doubts)
             return [self._point(settings, outcomes[settings.aspects[0]]) for settings in _single_aspects(run)]
 
     def _point(self, settings: Settings, outcomes: Array) -> Point:
@@ -245,6 +247,7 @@ def run_sweep(
     grid: Grid,
     *,
     taxon_rules: TaxonRules,
+    doubts: Doubts | None = None,
     top: int = MAX_TOP,
     store: PointStore | None = None,
     scheduler: str | None = None,
@@ -253,7 +256,7 @@ def run_sweep(
     """Compute the grid's points that `store` lacks, counting down to `top`, and add them to it."""
     so_far = Sweep(grid, [], grid.runs()) if store is None else Sweep.stored(grid, store)
     points = list(so_far.points)
-    make_points = _PointMaker(dataset, later, taxon_rules, top)
+    make_points = _PointMaker(dataset, later, taxon_rules, doubts or Doubts.of(dataset), top)
     for made in distribute(make_points, so_far.missing, scheduler, progress, "Runs"):
         points += made
         if store is not None:

@@ -25,7 +25,8 @@ FIRST_SPECIES_CHECK = 500_000
 """Rows kept before the first check for several species, so that a huge mixed file is not held only to be refused."""
 
 _COLUMNS = [
-    "gene", "term", "negation", "qualifier", "evidence", "reference", "with_from", "date", "source", *GENE_COLUMNS,
+    "gene", "term", "negation", "qualifier", "evidence", "reference", "with_from", "date", "source", "aspect",
+    *GENE_COLUMNS,
 ]  # fmt: skip
 
 

@@ -31,8 +31,8 @@ class AnnotationTable(NamedTuple):
     genes: pd.DataFrame
     """GENE_COLUMNS, indexed by id in sorted order."""
     rows: pd.DataFrame
-    """gene and term (ids), qualifier, evidence, reference, with_from and source, all categorical; negated; date
-    (YYYYMMDD or 0); unreadable_date; and line. The codes of `gene` are positions in `genes`."""
+    """gene and term (ids), qualifier, evidence, reference, with_from, source and aspect, all categorical; negated;
+    date (YYYYMMDD or 0); unreadable_date; and line. The codes of `gene` are positions in `genes`."""
     report: Report
 
 
@@ -83,7 +83,8 @@ def read_annotation_table(
     genes = _describe_genes(rows, gene_info)
     dates = read_dates(path, rows["date"], rows["line"].to_numpy(), standard=not layout.is_table)
     unreadable_date = (dates == NO_DATE) & (rows["date"] != "").to_numpy()
-    rows = rows[["gene", "term", "negated", "qualifier", "evidence", "reference", "with_from", "source", "line"]]
+    kept = ["gene", "term", "negated", "qualifier", "evidence", "reference", "with_from", "source", "aspect", "line"]
+    rows = rows[kept]
     return AnnotationTable(genes, rows.assign(date=dates, unreadable_date=unreadable_date), report)
 
 

@@ -36,14 +36,16 @@ class Layout:
 GAF = Layout(
     "GAF",
     {"db": 0, "gene": 1, "symbol": 2, "qualifier": 3, "term": 4, "reference": 5, "evidence": 6, "with_from": 7,
-     "name": 9, "synonyms": 10, "type": 11, "taxon": 12, "date": 13, "source": 14},
+     "aspect": 8, "name": 9, "synonyms": 10, "type": 11, "taxon": 12, "date": 13, "source": 14},
     range(13, 18),
 )  # fmt: skip
 _GPAD = {"qualifier": 2, "term": 3, "reference": 4, "evidence": 5, "with_from": 6, "date": 8, "source": 9}
 GPAD1 = Layout("GPAD 1", _GPAD | {"db": 0, "gene": 1}, range(9, 13))
 GPAD2 = Layout("GPAD 2", _GPAD | {"gene": 0, "negation": 1}, range(9, 13))
 GENE2GO = Layout(
-    "gene2go", {"taxon": 0, "gene": 1, "term": 2, "evidence": 3, "qualifier": 4, "reference": 6}, range(8, 9)
+    "gene2go",
+    {"taxon": 0, "gene": 1, "term": 2, "evidence": 3, "qualifier": 4, "reference": 6, "aspect": 7},
+    range(8, 9),
 )
 _HEADERS = {
     "gene": GENE,

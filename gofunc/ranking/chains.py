@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from gofunc.common.arrays import Array, lookup, row_sizes
+from gofunc.common.arrays import Array, lookup
 from gofunc.common.enums import WordedEnum
 from gofunc.data.annotations import Annotations
 from gofunc.data.ontology import Ontology
@@ -34,11 +34,12 @@ LABELS = Label.all_words()
 
 
 class Caution(WordedEnum):
-    """A reason to look twice. Each is one bit, and runs store a pair's bits together in their `caution` column."""
+    """A reason to look twice. Each is one bit, and runs store a pair's bits together in their `caution` column.
 
-    LOST = 1, "Removed since the earlier release"
+    Stored runs may also have the bits 1 and 4, which are passed over.
+    """
+
     DOMAIN_ONLY = 2, "Catalytic term that rests on sequence features"
-    OTHER_ACTIVITY = 4, "Experiments show another catalytic activity"
 
 
 class Ancestors(NamedTuple):
@@ -120,36 +121,15 @@ def _labels(release: Annotations, genes: Array, terms: Array) -> Array:
     return labels
 
 
-def _cautions(
-    release: Annotations, previous: Annotations | None, genes: Array, terms: Array, labels: Array, from_features: Array
-) -> Array:
-    catalytic_terms = catalytic(release.ontology)
-    is_catalytic = catalytic_terms[terms]
-    tested_enzymes = row_sizes(release.at("experiment")[:, np.flatnonzero(catalytic_terms)]) > 0
-    is_new_branch = labels == Label.NEW_BRANCH.value
-
-    cautions = np.zeros(len(genes), np.int8)
-    cautions[np.logical_and(is_catalytic, from_features)] |= Caution.DOMAIN_ONLY.value
-    cautions[is_catalytic & is_new_branch & tested_enzymes[genes]] |= Caution.OTHER_ACTIVITY.value
-    if previous is not None:
-        is_absent_now = labels != Label.ELECTRONIC.value
-        cautions[lookup(previous.unfolded, genes, terms) & is_absent_now] |= Caution.LOST.value
-    return cautions
-
-
-def suggestions(
-    pairs: pd.DataFrame, release: Annotations, previous: Annotations | None, from_features: Array
-) -> pd.DataFrame:
+def suggestions(pairs: pd.DataFrame, release: Annotations, from_features: Array) -> pd.DataFrame:
     """Group ranked pairs into chains, and give each pair its label and cautions.
 
     Parameters
     ----------
     pairs
-        Best first, with the positions `gene` and `term`, and a `score`.
+        Each lane best first, with the positions `gene` and `term`, a `score` and a `doubt`. No chain mixes lanes.
     release
         The release that the pairs were predicted from.
-    previous
-        An earlier release on the same genes and ontology, if there is one.
     from_features
         A mask of the pairs whose score rests mainly on domains or hits.
 
@@ -162,8 +142,11 @@ def suggestions(
     genes = pairs["gene"].to_numpy()
     terms = pairs["term"].to_numpy()
     scores = pairs["score"].to_numpy()
-    rows_by_gene = np.argsort(genes, kind="stable")
-    head_rows, best_rows = _find_chains(rows_by_gene, genes, terms, scores, Ancestors.of(release.ontology))
+    # In the doubtful lane, a gene counts as another gene.
+    genes_by_lane = np.where(pairs["doubt"] != 0, genes + len(release.ids), genes)
+    rows_by_gene = np.argsort(genes_by_lane, kind="stable")
+    head_rows, best_rows = _find_chains(rows_by_gene, genes_by_lane, terms, scores, Ancestors.of(release.ontology))
     labels = _labels(release, genes, terms)
-    cautions = _cautions(release, previous, genes, terms, labels, from_features)
+    is_domain_only = np.logical_and(catalytic(release.ontology)[terms], from_features)
+    cautions = np.where(is_domain_only, Caution.DOMAIN_ONLY.value, 0).astype(np.int8)
     return pairs.assign(head=head_rows, best=best_rows, label=labels, caution=cautions)

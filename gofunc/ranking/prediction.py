@@ -17,10 +17,11 @@ from gofunc.data.ontology import ASPECTS
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
 from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms
+from gofunc.ranking.doubts import Doubted, Doubts
 from gofunc.ranking.protocols import Offer, offer, reproducibly, visible
 from gofunc.ranking.scoring import FITTING_SHARE, by_aspect, fit, gene_blocks
 from gofunc.ranking.settings import Settings
-from gofunc.ranking.shortlist import Shortlist
+from gofunc.ranking.shortlist import ScoredPairs, Shortlist
 
 DEPTH = 50_000
 """A ranking is complete down to this many pairs of each aspect, which is more than a group could review."""
@@ -42,6 +43,9 @@ SCORE_DECIMALS = 7
 class Ranking:
     """Novel gene-term pairs, best first.
 
+    Under "strict", the pairs that the files argue against are in a lane of their own. ``len(ranking)`` counts the
+    others, which are the main queue.
+
     Attributes
     ----------
     annotations
@@ -49,19 +53,23 @@ class Ranking:
     settings
         The model and protocol that ranked them.
     pairs
-        Their `gene` and `term` (as positions), `aspect`, `score` and `block`, and a column for each signal that
-        drove the score. `table` gives the same with ids and names.
+        Their `gene` and `term` (as positions), `aspect`, `score`, `block` and `doubt`, and a column for each signal
+        that drove the score. The main queue comes first, with a `doubt` of 0, and then the doubtful lane. `table`
+        gives the same with ids and names.
     held_back
         For each kind of blocked pair, how many were left out of the top of the ranking.
+    doubts
+        What argues against any pair of the release.
     """
 
     annotations: Annotations
     settings: Settings
     pairs: pd.DataFrame
     held_back: Mapping[str, int]
+    doubts: Doubts
 
     def __len__(self) -> int:
-        return len(self.pairs)
+        return int((self.pairs["doubt"] == 0).sum())
 
     def __repr__(self) -> str:
         return f"<Ranking by {self.settings.model} of {self.annotations.name}: {len(self):,} pairs>"
@@ -87,22 +95,31 @@ class Ranking:
         }
         if not self.settings.strict:
             columns["flag"] = np.array(["", *BLOCKS.values()])[pairs["block"]]
-        return pd.DataFrame(columns, index=pairs.index)
+        return pd.DataFrame(columns, index=pairs.index).assign(doubt=self._doubts_in_words(pairs))
 
-    def table(self, top: int | None = None) -> pd.DataFrame:
+    def _doubts_in_words(self, pairs: pd.DataFrame) -> pd.Series:
+        asked = pairs[pairs["doubt"] != 0] if self.settings.strict else pairs
+        words = self.doubts.in_words(asked["gene"].to_numpy(), asked["term"].to_numpy()) if len(asked) else []
+        return pd.Series(words, asked.index, dtype=str).reindex(pairs.index, fill_value="")
+
+    def table(self, top: int | None = None, *, doubtful: bool = False) -> pd.DataFrame:
         """The ranking as a table, best first.
 
         Parameters
         ----------
         top
             How many rows to give for each aspect. None gives all.
+        doubtful
+            Whether to give the doubtful lane in place of the main queue. Under "paper" that lane is empty.
 
         Returns
         -------
         pandas.DataFrame
-            `gene`, `symbol`, `term`, `name`, `aspect` and `score`. Under "paper", `flag` marks the blocked kinds.
+            `gene`, `symbol`, `term`, `name`, `aspect`, `score`, and in `doubt` what argues against the pair. Under
+            "paper", `flag` marks the blocked kinds.
         """
-        pairs = self.pairs if top is None else self.pairs.groupby("aspect", observed=True).head(top)
+        lane = self.pairs[(self.pairs["doubt"] != 0) == doubtful]
+        pairs = lane if top is None else lane.groupby("aspect", observed=True).head(top)
         return self.named(pairs).reset_index(drop=True)
 
 
@@ -112,6 +129,8 @@ class _ScoredBlock(NamedTuple):
     """Gene × term, and zero wherever a pair may not be offered."""
     blocked: dict[Block, Array]
     """The scores that the blocked pairs of each kind would have had."""
+    doubtful: ScoredPairs | None
+    """The pairs that were taken out of `scores` for the doubtful lane."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +142,8 @@ class _Sieve:
     negated: Matrix
     """Gene × term: the pairs that a NOT row rules out."""
     term_blocks: Array
-    removes_blocked: bool
+    doubted: Doubted | None
+    """None under the paper's protocol, which takes out neither blocked nor doubtful pairs."""
 
     def scored(self, genes: Array) -> _ScoredBlock:
         problem = self.offered.problem
@@ -132,8 +152,14 @@ class _Sieve:
         scores[entry_rows(known), known.indices] = 0
         if self.offered.allowed_pairs is not None:
             scores *= self.offered.allowed_pairs[genes].toarray()
-        blocked = self._remove_blocked(genes, scores) if self.removes_blocked else {}
-        return _ScoredBlock(genes, np.ascontiguousarray(scores), blocked)
+        if self.doubted is None:
+            return _ScoredBlock(genes, np.ascontiguousarray(scores), blocked={}, doubtful=None)
+        blocked = self._remove_blocked(genes, scores)
+        doubted = self.doubted.of_genes(genes)
+        rows = entry_rows(doubted)
+        doubtful = ScoredPairs(genes[rows], doubted.indices, scores[rows, doubted.indices])
+        scores[rows, doubted.indices] = 0
+        return _ScoredBlock(genes, np.ascontiguousarray(scores), blocked, doubtful)
 
     def _remove_blocked(self, genes: Array, scores: Array) -> dict[Block, Array]:
         negated = self.negated[genes]
@@ -171,11 +197,15 @@ def rank_aspect(
     aspect: str,
     *,
     taxon_rules: TaxonRules,
+    doubts: Doubts,
     depth: int,
     only_genes: Array | None = None,
     progress: Progress = silent,
 ) -> RankedAspect:
-    """One aspect's pairs, best first. With `only_genes`, a mask, just those are ranked, and nothing is explained."""
+    """One aspect's main queue and then its doubtful lane, each best first.
+
+    With `only_genes`, a mask, just those are ranked, just for the main queue, and nothing is explained.
+    """
     release = dataset.annotations
     in_release = dataset.ids.get_indexer(visible(dataset, settings).ids)
     offered = offer(dataset, settings, aspect, None if only_genes is None else only_genes[in_release])
@@ -183,45 +213,62 @@ def rank_aspect(
     term_blocks = blocked_terms(dataset.ontology, taxon_rules, release.taxon)[problem.terms]
     negated = as_csr(release.ruled_out[in_release][:, problem.terms])
     scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE))
-    sieve = _Sieve(scorer, offered, negated, term_blocks, removes_blocked=settings.strict)
+    doubted = doubts.among(in_release, problem.terms) if settings.strict else None
+    sieve = _Sieve(scorer, offered, negated, term_blocks, doubted)
 
     each = BEST_OF_EACH if only_genes is None else 1
     shortlist = Shortlist(problem.known.shape, overall=depth, each=each, seed=settings.seed)
+    doubtful = Shortlist(problem.known.shape, overall=depth, each=each, seed=settings.seed)
     blocked = []
     scoring = portion(progress, FITTING_SHARE, 1)
     for block in map_in_threads(sieve.scored, gene_blocks(problem), scoring, "scoring genes"):
         shortlist.add(block.genes, block.scores)
         blocked.append(block.blocked)
+        if block.doubtful is not None and only_genes is None:
+            doubtful.add_pairs(block.doubtful)
 
-    genes, columns, scores = shortlist.best_first()
+    main_queue = shortlist.best_first()
+    lane = doubtful.best_first()
+    genes, columns, scores = (np.concatenate(parts) for parts in zip(main_queue, lane, strict=True))
+    bits = doubts.bits(in_release[lane.genes], problem.terms[lane.columns])
     table = {
         "gene": in_release[genes].astype(np.int32),
         "term": problem.terms[columns].astype(np.int32),
         "aspect": pd.Categorical([aspect], list(ASPECTS)).repeat(len(genes)),
         "score": scores,
         "block": np.where(lookup(negated, genes, columns), np.int8(Block.NOT), term_blocks[columns]),
+        "doubt": np.concatenate([np.zeros(len(main_queue.genes), bits.dtype), bits]),
     }
     if only_genes is None and isinstance(scorer, Explainer):
         table |= {DRIVER + signal: added for signal, added in scorer.drivers(genes, columns).items()}
-    return RankedAspect(pd.DataFrame(table), _count_held_back(blocked, scores))
+    return RankedAspect(pd.DataFrame(table), _count_held_back(blocked, main_queue.scores))
 
 
 def rank(
-    dataset: Dataset, settings: Settings, *, taxon_rules: TaxonRules, depth: int = DEPTH, progress: Progress = silent
+    dataset: Dataset,
+    settings: Settings,
+    *,
+    taxon_rules: TaxonRules,
+    doubts: Doubts | None = None,
+    depth: int = DEPTH,
+    progress: Progress = silent,
 ) -> Ranking:
-    """The pairs that a dataset's release lacks, in all the chosen aspects."""
+    """The pairs that a dataset's release lacks, in all the chosen aspects. `doubts` defaults to the dataset's own."""
     if depth < 1:
         raise InputError(f"depth must be at least 1, not {depth}.")
+    doubts = doubts or Doubts.of(dataset)
     tables = []
     held_back = Counter[str]()
     with reproducibly():
         for aspect, part in by_aspect(settings, progress):
-            ranked = rank_aspect(dataset, settings, aspect, taxon_rules=taxon_rules, depth=depth, progress=part)
+            ranked = rank_aspect(
+                dataset, settings, aspect, taxon_rules=taxon_rules, doubts=doubts, depth=depth, progress=part
+            )
             tables.append(ranked.pairs)
             held_back.update(ranked.held_back)
     pairs = pd.concat(tables)
     # The index is a pair's place in its own aspect, so aspects take turns where scores are equal.
-    order = np.lexsort((pairs.index, -pairs["score"]))
+    order = np.lexsort((pairs.index, -pairs["score"], pairs["doubt"] != 0))
     pairs = pairs.iloc[order].reset_index(drop=True)
     no_driver = {name: 0 for name in pairs if name.startswith(DRIVER)}
-    return Ranking(dataset.annotations, settings, pairs.fillna(no_driver), dict(held_back))
+    return Ranking(dataset.annotations, settings, pairs.fillna(no_driver), dict(held_back), doubts)

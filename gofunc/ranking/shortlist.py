@@ -85,6 +85,13 @@ class Shortlist:
         genes = genes.astype(np.int64)
         _offer(score_bits, genes, self._salts, self._overall, self._by_gene, self._by_term, self._term_floors)
 
+    def add_pairs(self, pairs: ScoredPairs) -> None:
+        """Offer single pairs, each at most once."""
+        score_bits = np.ascontiguousarray(pairs.scores, np.float32).view(np.int32)
+        genes = pairs.genes.astype(np.int64)
+        columns = pairs.columns.astype(np.int64)
+        _offer_pairs(score_bits, genes, columns, self._salts, self._overall, self._by_gene, self._by_term)
+
     def best_first(self) -> ScoredPairs:
         """Every pair that is kept, once."""
         all_heaps = self._overall, self._by_gene, self._by_term
@@ -117,16 +124,31 @@ def _offer(
             bits = score_bits[row, term]
             if bits <= 0 or bits < min(gene_floor, term_floors[term]):
                 continue
-            key = _key(bits, salts.of_gene[gene], salts.of_term[term])
-            pair = gene * term_count + term
-            if key > overall.keys[0, 0]:
-                _replace_worst(overall.keys[0], overall.pairs[0], key, pair)
-            if key > by_gene.keys[gene, 0]:
-                _replace_worst(by_gene.keys[gene], by_gene.pairs[gene], key, pair)
-            if key > by_term.keys[term, 0]:
-                _replace_worst(by_term.keys[term], by_term.pairs[term], key, pair)
-                term_floors[term] = _score_bits(by_term.keys[term, 0])
+            _keep(bits, gene, term, salts, overall, by_gene, by_term)
+            term_floors[term] = _score_bits(by_term.keys[term, 0])
             gene_floor = _score_bits(min(overall.keys[0, 0], by_gene.keys[gene, 0]))
+
+
+@kernel
+def _offer_pairs(
+    score_bits: Array, genes: Array, terms: Array, salts: _Salts, overall: _Heaps, by_gene: _Heaps, by_term: _Heaps
+) -> None:
+    for place in range(len(genes)):
+        if score_bits[place] > 0:
+            _keep(score_bits[place], genes[place], terms[place], salts, overall, by_gene, by_term)
+
+
+@kernel_step
+def _keep(bits: int, gene: int, term: int, salts: _Salts, overall: _Heaps, by_gene: _Heaps, by_term: _Heaps) -> None:
+    """Put a pair into each heap whose worst it beats."""
+    key = _key(bits, salts.of_gene[gene], salts.of_term[term])
+    pair = gene * len(salts.of_term) + term
+    if key > overall.keys[0, 0]:
+        _replace_worst(overall.keys[0], overall.pairs[0], key, pair)
+    if key > by_gene.keys[gene, 0]:
+        _replace_worst(by_gene.keys[gene], by_gene.pairs[gene], key, pair)
+    if key > by_term.keys[term, 0]:
+        _replace_worst(by_term.keys[term], by_term.pairs[term], key, pair)
 
 
 @kernel_step

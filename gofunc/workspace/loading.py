@@ -154,13 +154,15 @@ def load_annotations(
 
     def read() -> Bundle:
         release = read_annotations(source, ontology, taxa=taxa, gene_info=gene_info, eco=eco)
-        return Bundle(asdict(release.report), {"genes": release.genes, "rows": release.rows})
+        return Bundle(
+            asdict(release.report), {"genes": release.genes, "rows": release.rows, "unplaced": release.unplaced}
+        )
 
     gene_info_hash = None if gene_info is None else str(pd.util.hash_pandas_object(gene_info).sum())
     key = ["annotations", checksum(source), ontology.checksum, taxa, gene_info_hash, eco]
     bundle = _cached(key, read) if ontology.checksum else read()
     report = replace(Report.from_json(dict(bundle.header)), file=source.name)
-    return Annotations(ontology, bundle.tables["genes"], bundle.tables["rows"], report)
+    return Annotations(ontology, bundle.tables["genes"], bundle.tables["rows"], report, bundle.tables["unplaced"])
 
 
 def load_features(path: str | Path, *, search: bool = True) -> FeatureFile:

@@ -9,6 +9,7 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.fingerprints import fingerprint
 from gofunc.evaluation.sweep import Point
 from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.home import folder, home
 from gofunc.workspace.loading import code_checksum, digest
@@ -31,10 +32,14 @@ class PointCache:
     path: Path
 
     @classmethod
-    def of(cls, dataset: Dataset, new: Annotations, taxon_rules: TaxonRules, top: int) -> "PointCache":
-        """Found by what the models see and what judges them, however those were asked for."""
+    def of(
+        cls, dataset: Dataset, new: Annotations, taxon_rules: TaxonRules, top: int, doubts: Doubts | None = None
+    ) -> "PointCache":
+        """Found by what the models see, what is doubted and what judges them, however those were asked for."""
         rules = sorted(taxon_rules.constraints), sorted(taxon_rules.lineage)
-        return cls(home() / "sweeps" / digest(fingerprint(dataset), fingerprint(new), rules, top, code_checksum()))
+        earlier = (doubts or Doubts.of(dataset)).earlier
+        data = [fingerprint(item) for item in (dataset, new, earlier) if item is not None]
+        return cls(home() / "sweeps" / digest(data, rules, top, code_checksum()))
 
     def _file(self, settings: Settings) -> Path:
         return self.path / f"{digest(settings.as_json())}.json"

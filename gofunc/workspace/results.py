@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array
-from gofunc.data.annotations import Annotations
 from gofunc.evaluation.measures import AspectMeasures
+from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.prediction import Ranking
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
@@ -42,14 +42,20 @@ def save_ranking(path: Path, stored: StoredRanking) -> None:
     write_bundle(path, Bundle({"held_back": ranking.held_back, "baseline": baseline}, {"pairs": pairs}))
 
 
-def load_ranking(path: Path, release: Annotations, settings: Settings) -> StoredRanking:
-    """The ranking, with the release put on the run's own genes."""
+def load_ranking(path: Path, doubts: Doubts, settings: Settings) -> StoredRanking:
+    """The ranking, with the doubts and their release put on the run's own genes."""
     header, tables, _ = read_bundle(path)
+    release = doubts.release
     genes = tables["pairs"]["gene"].cat
     terms = tables["pairs"]["term"].cat
     term_positions = release.ontology.positions(terms.categories)[terms.codes]
     pairs = tables["pairs"].assign(gene=genes.codes.astype(np.int32), term=term_positions)
-    ranking = Ranking(release.on_genes(genes.categories.astype(str)), settings, pairs, header["held_back"])
+    if "doubt" not in pairs:  # saved by version 0.1.0
+        pairs["doubt"] = np.int16(0)
+    run_genes = genes.categories.astype(str)
+    if not run_genes.equals(release.ids):
+        doubts = Doubts(release.on_genes(run_genes), doubts.earlier)
+    ranking = Ranking(doubts.release, settings, pairs, header["held_back"], doubts)
     return StoredRanking(ranking, {aspect: from_digits(digits) for aspect, digits in header["baseline"].items()})
 
 

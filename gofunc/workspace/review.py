@@ -17,7 +17,7 @@ from gofunc.ranking.blocks import wrong_taxon
 from gofunc.ranking.chains import Label
 from gofunc.ranking.prediction import SCORE_DECIMALS, Ranking
 from gofunc.ranking.protocols import visible
-from gofunc.workspace import results, running
+from gofunc.workspace import running
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.jobs import RankingJob
 from gofunc.workspace.loaded import LoadedInputs, newest_ontology
@@ -41,9 +41,8 @@ class Review:
     def open(cls, run: Run, project_inputs: Inputs) -> "Review":
         job = running.job_of(run, RankingJob)
         loaded = job.loaded
-        release = loaded.source(backtest=job.is_backtest)
         with running.damage_marked(run):
-            ranking, baseline = results.load_ranking(run.result, release, job.settings)
+            ranking, baseline = job.load(run.result)
         return cls(run, job, loaded, project_inputs, ranking, baseline)
 
     @property

@@ -8,10 +8,18 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, per_value
 from gofunc.common.report import Report
-from gofunc.data.annotations import Annotations
+from gofunc.data.annotations import UNPLACED_COLUMNS, Annotations
 from gofunc.data.ontology import Ontology
 from gofunc.formats.annotations import no_usable_rows, read_annotation_table
 from gofunc.formats.eco import ECO_OF
+
+_UNKNOWN_TERM = "term not in this ontology"
+_ASPECT_SIGNS = {
+    "BP": r"^(?:p|process) |involved_in|acts_upstream|ro:000(?:226[34]|2331|403[2-5])",
+    "MF": r"^(?:f|function) |enables|contributes_to|ro:000232[67]",
+    "CC": r"^(?:c|component) |located_in|part_of|is_active_in|colocalizes|ro:000(?:1025|2325|2432)|bfo:0000050",
+}
+"""How a row's aspect cell, or else its relation, tells the aspect of a term that the ontology lacks."""
 
 
 def read_annotations(
@@ -48,8 +56,10 @@ def read_annotations(
 
     report = table.report
     usable = np.ones(len(table.rows), bool)
+    skipped = {}
     for cause, unusable in _reasons_to_skip(table.rows, term_positions, ontology).items():
-        report = report.adding("skipped", cause, lines[usable & unusable])
+        skipped[cause] = usable & unusable
+        report = report.adding("skipped", cause, lines[skipped[cause]])
         usable &= ~unusable
     if not usable.any():
         raise no_usable_rows(path, report)
@@ -58,7 +68,14 @@ def read_annotations(
     rows = table.rows[["negated", "qualifier", "evidence", "reference", "with_from", "source"]].assign(
         gene=table.rows["gene"].cat.codes.astype(np.int32), term=term_positions, date=table.rows["date"]
     )
-    return Annotations(ontology, table.genes, rows[usable].reset_index(drop=True), report)
+    unplaced = _unplaced(table.rows[skipped[_UNKNOWN_TERM] & ~table.rows["negated"]])
+    return Annotations(ontology, table.genes, rows[usable].reset_index(drop=True), report, unplaced)
+
+
+def _unplaced(rows: pd.DataFrame) -> pd.DataFrame:
+    signs = (rows["aspect"].astype(str) + " " + rows["qualifier"].astype(str)).str.lower()
+    aspects = np.select([signs.str.contains(sign) for sign in _ASPECT_SIGNS.values()], list(_ASPECT_SIGNS), "")
+    return rows.assign(aspect=aspects)[list(UNPLACED_COLUMNS)].astype(UNPLACED_COLUMNS).reset_index(drop=True)
 
 
 def _reasons_to_skip(rows: pd.DataFrame, term_positions: Array, ontology: Ontology) -> dict[str, Array]:
@@ -69,7 +86,7 @@ def _reasons_to_skip(rows: pd.DataFrame, term_positions: Array, ontology: Ontolo
         "ND, which marks that nothing is known": (rows["evidence"] == "ND").to_numpy(),
         "no GO id": unplaced & ~has_go_id,
         "obsolete term with no single replacement": unplaced & _is_among(rows["term"], ontology.retired.index),
-        "term not in this ontology": unplaced,
+        _UNKNOWN_TERM: unplaced,
     }
 
 

@@ -12,7 +12,9 @@ from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
 from gofunc.data.dataset import Dataset
 from gofunc.ranking.cautions import cautions_before
+from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.settings import Settings
+from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.inputs import EVERYTHING, Inputs, Selection
 from gofunc.workspace.loaded import NEEDS_A_PAIR, LoadedInputs, load
 from gofunc.workspace.loading import code_checksum, digest, has_diamond
@@ -87,6 +89,11 @@ class Job(ABC, Generic[Result]):
     def dataset(self) -> Dataset:
         """All that its models see."""
         return self.loaded.dataset(self.selection, backtest=self.is_backtest)
+
+    @property
+    def doubts(self) -> Doubts:
+        """What argues against pairs of the dataset's genes. An earlier release counts even if no model sees it."""
+        return doubts_of(self.loaded, self.dataset.annotations, backtest=self.is_backtest)
 
     def cautions(self) -> list[str]:
         """What its user should know before it runs, a sentence or two each."""

@@ -4,16 +4,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
+
 from gofunc.common.work import Progress, silent
 from gofunc.data.ontology import ASPECTS
-from gofunc.data.releases import align
 from gofunc.evaluation.backtest import TOP, Backtest, LaterRelease, backtest
 from gofunc.models.ranker import rests_on_sequence
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.prediction import DEPTH, Ranking, rank
 from gofunc.ranking.settings import MAX_SHARE, Settings
+from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.jobs.base import Job, Result
-from gofunc.workspace.results import StoredRanking, save_ranking
+from gofunc.workspace.results import StoredRanking, load_ranking, save_ranking
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,13 +45,23 @@ class RankingJob(Job[Result]):
 
     def with_chains(self, ranking: Ranking) -> Ranking:
         """A ranking with what the queue adds to each pair: its chain, label and cautions."""
-        release = ranking.annotations
-        earlier = self.loaded.before_source(backtest=self.is_backtest)
-        if earlier is not None:
-            source = self.loaded.source(backtest=self.is_backtest)
-            earlier = align(earlier, source, self.loaded.links)[0].on_genes(release.ids)
         from_features = rests_on_sequence(ranking.drivers) | self.settings.scorer.needs_features
-        return replace(ranking, pairs=suggestions(ranking.pairs, release, earlier, from_features))
+        return replace(ranking, pairs=suggestions(ranking.pairs, ranking.annotations, from_features))
+
+    def load(self, path: Path) -> StoredRanking:
+        """Open what `save` wrote. Its lanes are those of today's doubts, whichever version saved it."""
+        loaded = self.loaded
+        source = loaded.source(backtest=self.is_backtest)
+        stored = load_ranking(path, doubts_of(loaded, source, backtest=self.is_backtest), self.settings)
+        ranking = stored.ranking
+        pairs = ranking.pairs
+        if not self.settings.strict:
+            return stored
+        bits = ranking.doubts.bits(pairs["gene"].to_numpy(), pairs["term"].to_numpy())
+        if np.array_equal(bits, pairs["doubt"]):
+            return stored
+        in_lanes = pairs.assign(doubt=bits).iloc[np.lexsort((-pairs["score"], bits != 0))].reset_index(drop=True)
+        return StoredRanking(self.with_chains(replace(ranking, pairs=in_lanes)), stored.baseline)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +91,9 @@ class DiscoverJob(RankingJob[Ranking]):
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Ranking:
         rules = self.loaded.taxon_rules
-        return rank(self.dataset, self.settings, taxon_rules=rules, depth=self.depth, progress=progress)
+        return rank(
+            self.dataset, self.settings, taxon_rules=rules, doubts=self.doubts, depth=self.depth, progress=progress
+        )
 
     def save(self, result: Ranking, path: Path) -> None:
         save_ranking(path, StoredRanking(self.with_chains(result), baseline={}))
@@ -114,7 +128,9 @@ class BacktestJob(RankingJob[Backtest]):
         dataset = self.dataset
         later = LaterRelease.of(dataset, self.loaded.pair[1])
         rules = self.loaded.taxon_rules
-        return backtest(dataset, later, self.settings, taxon_rules=rules, top=self.top, progress=progress)
+        return backtest(
+            dataset, later, self.settings, taxon_rules=rules, doubts=self.doubts, top=self.top, progress=progress
+        )
 
     def save(self, result: Backtest, path: Path) -> None:
         marked = replace(result.ranking, pairs=result.ranking.pairs.assign(outcome=result.outcomes))

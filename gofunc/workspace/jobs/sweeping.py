@@ -48,7 +48,7 @@ class SweepJob(Job[Sweep]):
     @property
     def points(self) -> PointCache:
         """Where its points are kept as they finish."""
-        return PointCache.of(self.dataset, self.loaded.pair[1], self.loaded.taxon_rules, self.top)
+        return PointCache.of(self.dataset, self.loaded.pair[1], self.loaded.taxon_rules, self.top, self.doubts)
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Sweep:
         return run_sweep(
@@ -56,6 +56,7 @@ class SweepJob(Job[Sweep]):
             LaterRelease.of(self.dataset, self.loaded.pair[1]),
             self.grid,
             taxon_rules=self.loaded.taxon_rules,
+            doubts=self.doubts,
             top=self.top,
             store=self.points,
             scheduler=scheduler,
