@@ -15,8 +15,9 @@ from gofunc import example
 from gofunc.common.arrays import as_csr, distinct_rows
 from gofunc.common.work import silent
 from gofunc.curation.decisions import decide
-from gofunc.curation.export import Submission
+from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import SHEET_COLUMNS, described
+from gofunc.curation.vetting import Vetting
 from gofunc.data.annotations import Annotations
 from gofunc.data.reading.annotations import read_annotations
 from gofunc.data.reading.features import read_features
@@ -130,13 +131,14 @@ def _exports(data: Data) -> Rows:
     inputs = project.inputs()
     ranking = gofunc.predict(LoadedInputs(inputs).latest)
     store_decisions(project, ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[:10_000])
-    ontology, origin = ranking.annotations.ontology, {"reference": "PMID:1", "assigned_by": "SGD"}
+    ontology = ranking.annotations.ontology
 
     def export(kind: str) -> bytes:
         table = described(project.decisions.current(), ontology, ranking.annotations)
         if kind in ("tsv", "xlsx"):
             return getattr(sheets, kind)(table[SHEET_COLUMNS])
-        return Submission.of(table, ontology, TaxonRules()).file(kind, **origin)
+        vetting = Vetting(ontology, TaxonRules(), release=ranking.annotations)
+        return Submission.of(table, vetting, StandIns(reference="PMID:1")).file(kind, assigned_by="SGD")
 
     rows = []
     for kind in ("gaf", "gpad", "tsv", "xlsx"):

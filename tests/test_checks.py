@@ -1,5 +1,7 @@
 """GO's rules, and decisions that meet an ontology of another release."""
 
+from types import ModuleType
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,11 +10,12 @@ from builders import go, row, stanza, write_gaf, write_obo
 import gofunc
 from gofunc.common.errors import InputError
 from gofunc.curation import checks
-from gofunc.curation.export import Submission
+from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.queue import Filters, Queue
 from gofunc.curation.standing import described
 from gofunc.curation.states import State
-from gofunc.curation.store import FIELDS
+from gofunc.curation.store import FIELDS, Decision
+from gofunc.curation.vetting import Vetting
 from gofunc.data.links import Links
 from gofunc.evaluation.changes import changes
 from gofunc.formats.taxa import TaxonRules
@@ -27,7 +30,8 @@ def accepted(*changes):
 
 
 def faults(ontology, *changes):
-    return checks.faults(described(accepted(*changes), ontology), ontology, NEVER_IN_FISH).tolist()
+    vetting = Vetting(ontology, NEVER_IN_FISH)
+    return [vetting.faults(Decision(**one)) for one in accepted(*changes)[FIELDS].to_dict("records")]
 
 
 @pytest.fixture
@@ -39,36 +43,33 @@ def bare(tmp_path):
 
 
 def test_every_rule_is_in_the_list():
-    assert {value for value in vars(checks).values() if isinstance(value, checks.Rule)} == set(checks.RULES)
+    modules = [module for module in vars(checks).values() if isinstance(module, ModuleType)]
+    written = {value for module in modules for value in vars(module).values() if isinstance(value, checks.Rule)}
+    assert written == set(checks.RULES)
 
 
 def test_faults_come_in_the_lists_order_and_a_dead_term_has_no_others(small):
-    assert faults(small.ontology, {"term": go(14), "evidence": "ISS"}, {"term": go(9), "evidence": "ISS"}) == [
-        "Not found in this taxon (rule 13); ISS needs the other gene in with/from (rule 18)",
-        "Term is obsolete (rule 20)",
-    ]
+    found = faults(small.ontology, {"term": go(14), "evidence": "ISS"}, {"term": go(9), "evidence": "ISS"})
+    assert [[fault[-3:-1] for fault in one] for one in found] == [["13", "63"], ["20"]]
 
 
 def test_a_listed_rule_is_checked_both_on_deciding_and_on_export(small, monkeypatch):
-    rule = checks.Rule(
-        number=99,
-        subject=checks.Subject.EVIDENCE,
-        message="No {code} for {aspect}",
-        is_broken=lambda proposal: proposal.code == "NAS",
-    )
+    rule = checks.Rule(number=99, check=lambda claim: "No ISM" if claim.code == "ISM" else None)
     monkeypatch.setattr(checks, "RULES", [*checks.RULES, rule])
-    assert list(checks.evidence_faults("NAS", "", "", "BP", False)) == ["No NAS for BP (rule 99)"]
-    assert faults(small.ontology, {"term": go(3), "evidence": "NAS"}, {"term": go(2)}) == [
-        "No NAS for BP (rule 99)",
-        "",
-    ]
+    rows = {"term": go(3), "evidence": "ISM"}, {"term": go(2)}
+    assert faults(small.ontology, *rows) == [["No ISM (rule 99)"], []]
+    decisions = described(accepted(*rows), small.ontology)
+    submission = Submission.of(decisions, Vetting(small.ontology, NEVER_IN_FISH), StandIns(reference="1"))
+    assert submission.held_back["fault"].tolist() == ["No ISM (rule 99)"]
 
 
 def test_an_export_needs_no_particular_term_in_the_ontology(bare):
     decisions = described(accepted({"term": go(13)}, {"term": go(5515)}), bare.ontology, bare)
-    submission = Submission.of(decisions, bare.ontology, NEVER_IN_FISH)
+    submission = Submission.of(decisions, Vetting(bare.ontology, NEVER_IN_FISH), StandIns(reference="1"))
     assert submission.fit[["term", "relation", "caution"]].values.tolist() == [[go(13), "located_in", ""]]
-    assert submission.held_back["fault"].tolist() == ["Term is not in this ontology (rule 20)"]
+    assert submission.held_back["fault"].tolist() == [
+        "The term is not in the ontology of 2020-01-01, so swap it for another (rule 20)"
+    ]
 
 
 def test_the_queue_passes_over_ids_and_slims_that_its_ontology_lacks(bare):

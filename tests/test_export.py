@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gofunc
-from gofunc.curation.export import Submission
+from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import described
 from gofunc.curation.store import FIELDS
+from gofunc.curation.vetting import Vetting
 from gofunc.data.reading.scores import read_scores
 from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
@@ -105,7 +106,8 @@ def test_ontobio_finds_no_fault(bring, real, tmp_path, monkeypatch, kind):
 def submission(small, release=None, **changes):
     given = {"gene": "A", "term": go(3), "decision": "accept", "db": "ZFIN", "taxon": "7955", "at": "2020-01-01T00"}
     decisions = pd.DataFrame([dict.fromkeys(FIELDS, "") | given | changes])
-    return Submission.of(described(decisions, small.ontology, release), small.ontology, TaxonRules())
+    vetting = Vetting(small.ontology, TaxonRules(), release=release)
+    return Submission.of(described(decisions, small.ontology, release), vetting, StandIns(reference="1"))
 
 
 @pytest.mark.parametrize(
@@ -117,9 +119,9 @@ def submission(small, release=None, **changes):
         ({"term": go(6)}, "rule 8"),
         ({"evidence": "IC"}, "rule 16"),
         ({"evidence": "IDA", "reference": "PMID:1", "with_from": "X:1"}, "rule 17"),
-        ({"evidence": "ISS"}, "rule 18"),
+        ({"evidence": "ISS"}, "rule 63"),
         ({"term": go(9)}, "rule 20"),
-        ({"reference": "my notebook"}, "rule 30"),
+        ({"reference": "my notebook"}, "rule 1"),
         ({"evidence": "IMP"}, "needs its paper"),
         ({"db": ""}, "no database"),
     ],
@@ -131,13 +133,14 @@ def test_a_row_that_breaks_a_rule_is_held_back(small, changes, fault):
 
 def test_a_row_that_a_newer_release_holds_or_denies_is_held_back(small):
     release = small.release([row("A", 4), row("B", 2, qualifier="NOT")])
+    starts = ["Now in the release", "Contradicts a NOT in the release"]
     faults = [submission(small, release, gene=gene).held_back["fault"].iloc[0] for gene in "AB"]
-    assert faults == ["Now in the release", "Contradicts a NOT in the release"]
+    assert [fault[: len(start)] for fault, start in zip(faults, starts, strict=True)] == starts
 
 
 @given(st.text(max_size=12), st.sampled_from(["gaf", "gpad"]))
 def test_no_text_breaks_a_row(small, text, kind):
-    content = submission(small, note=text, name=text, symbol=text).file(kind, reference="1", assigned_by="ZFIN")
+    content = submission(small, note=text, name=text, symbol=text).file(kind, assigned_by="ZFIN")
     assert [line.count("\t") for line in content.decode().splitlines()] == [0, 0, 0, 16 if kind == "gaf" else 11]
 
 

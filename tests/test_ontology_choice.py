@@ -7,7 +7,7 @@ from builders import go, load_files, row, run_cli, stanza, write_gaf
 
 import gofunc
 from gofunc import InputError, example
-from gofunc.curation.decisions import Draft
+from gofunc.curation.decisions import Draft, decide, vetted
 from gofunc.workspace import running
 from gofunc.workspace.review import Review
 
@@ -54,9 +54,10 @@ def test_a_back_tests_queue_is_decided_by_the_newest_ontology(files, home):
     job = gofunc.BacktestJob(inputs=project.inputs(), settings=gofunc.Settings(model="frequency"))
     review = Review.open(running.keep(project, job, job.run(), 1), project.inputs())
     pair = review.ranking.annotations.ids.get_loc("X"), review.loaded.ontology.position(go(4))
+    made = decide(review.ranking.annotations, *pair, "accept", curator="one")
     with pytest.raises(InputError, match=r"a fashion .* obsolete in the ontology of 2019-01-01"):
-        review.vetting.decision(*pair, Draft("accept"), curator="one")
-    swapped = review.vetting.decision(*pair, Draft("accept", other_term="ferrying"), curator="one")
+        vetted(review.vetting, made, Draft("accept"))
+    swapped = vetted(review.vetting, made, Draft("accept", other_term="ferrying"))
     assert (swapped.term, swapped.suggested) == (go(5), go(4))
 
 

@@ -11,7 +11,7 @@ from gofunc.cli.output import check_out, say, write
 from gofunc.common.errors import InputError
 
 if TYPE_CHECKING:
-    from gofunc.curation.export import Submission
+    from gofunc.curation.export import StandIns, Submission
     from gofunc.workspace.exporting import ProjectDecisions
     from gofunc.workspace.project import Project
 
@@ -28,19 +28,13 @@ def _for_submission(chosen: "list[Project]") -> "list[Project]":
     return real or chosen
 
 
-def _submission(parts: "list[ProjectDecisions]", db: str, taxon: str) -> "Submission":
-    import pandas as pd
-
+def _submission(parts: "list[ProjectDecisions]", stand_ins: "StandIns") -> "Submission":
     from gofunc.curation.export import Submission
 
-    if (db or taxon) and sum((part.table["taxon"] == "").any() or (part.table["db"] == "").any() for part in parts) > 1:
+    lacking = [part for part in parts if (part.table[["db", "taxon"]] == "").any(axis=None)]
+    if (stand_ins.db or stand_ins.taxon) and len(lacking) > 1:
         raise InputError("--db and --taxon would apply to the genes of several projects. Choose one with --project.")
-    each = [part.submission(db=db, taxon=taxon) for part in parts]
-    return Submission(
-        pd.concat([one.fit for one in each], ignore_index=True),
-        pd.concat([one.held_back for one in each], ignore_index=True),
-        all(one.taxon_checked for one in each),
-    )
+    return Submission.joined([part.submission(stand_ins) for part in parts])
 
 
 def _report_on(submission: "Submission") -> None:
@@ -52,8 +46,8 @@ def _report_on(submission: "Submission") -> None:
         raise InputError("No row is accepted yet, so there is nothing to submit. --format tsv writes all decisions.")
     if submission.fit.empty:
         raise InputError("None of the accepted rows is fit to submit.")
-    if not submission.taxon_checked:
-        say("Taxon constraints: not checked. Give GO's constraints and the lineages with --taxon-rules.")
+    for line in submission.not_checked:
+        say(f"{line}.")
 
 
 @click.command()
@@ -83,6 +77,7 @@ def export(
     import pandas as pd
 
     from gofunc.cli.working import open_workspace
+    from gofunc.curation.export import StandIns
     from gofunc.formats import sheets
     from gofunc.workspace.exporting import ProjectDecisions, projects_to_export
 
@@ -104,7 +99,7 @@ def export(
         table = pd.concat([part.sheet() for part in parts], ignore_index=True)
         write(out, sheets.tsv(table) if kind == "tsv" else sheets.xlsx(table), f"{len(table):,} decisions")
         return
-    submission = _submission(parts, db, taxon)
-    content = submission.file(kind, reference=reference, assigned_by=assigned_by)
+    submission = _submission(parts, StandIns(reference=reference, db=db, taxon=taxon))
+    content = submission.file(kind, assigned_by=assigned_by)
     _report_on(submission)
     write(out, content, f"{len(submission.fit):,} annotations ({len(submission.held_back):,} held back)")

@@ -71,6 +71,7 @@ class FileOptions:
     other_species: tuple[Path, ...] = ()
     id_maps: tuple[Path, ...] = ()
     taxon_rules: tuple[Path, ...] = ()
+    go_tables: tuple[Path, ...] = ()
     taxon: tuple[str, ...] = ()
     split_at: datetime | None = None
 
@@ -129,6 +130,9 @@ two_releases = together(
     click.argument("newer", metavar="[NEW]", type=FILE, required=False),
 )
 taxon_rules = click.option("--taxon-rules", multiple=True, type=FILE, help="GO's taxon constraints, or NCBI lineages.")
+go_tables = click.option(
+    "--go-table", "go_tables", multiple=True, type=FILE, help="One of GO's tables for its rules, such as gorefs.yaml."
+)
 reading = together(
     click.option(
         "--project",
@@ -146,6 +150,7 @@ reading = together(
     click.option("--id-map", "--gpi", "id_maps", multiple=True, type=FILE, help="A GPI file or a table of gene ids."),
     click.option("--eco-mapping", type=FILE, help="ECO's mapping to GO codes, for GPAD's finer ids."),
     taxon_rules,
+    go_tables,
     gathered("files", FileOptions),
 )
 no_save = click.option("--no-save", is_flag=True, help="Do not keep the run and its files in the project.")

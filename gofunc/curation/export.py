@@ -1,34 +1,76 @@
-"""Accepted decisions as a file that GO takes."""
+"""Accepted decisions and NOTs as a file that GO takes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, incidence, lookup
 from gofunc.common.errors import InputError
-from gofunc.curation.checks import DEFAULT_EVIDENCE, faults, is_reference
+from gofunc.curation import checks
+from gofunc.curation.checks.codes import DEFAULT_EVIDENCE, FROM_A_PAPER
+from gofunc.curation.relations import default_relations
+from gofunc.curation.store import ANNOTATING, FIELDS, Decision
+from gofunc.curation.vetting import Vetting
 from gofunc.data.ontology import Ontology
 from gofunc.formats import submission
-from gofunc.formats.columns import standard_reference
+from gofunc.formats.go_tables import FILE_NAMES, GoTables
+from gofunc.formats.product_types import PROTEIN, product_type
+from gofunc.formats.references import ids_in, is_reference, sources_in, standard_with_from
 from gofunc.formats.species import named_taxon
-from gofunc.formats.taxa import TaxonRules
-from gofunc.ranking.blocks import wrong_taxon
 
-PROTEIN_COMPLEX = "GO:0032991"
-"""The id of protein-containing complex. A gene product is part of a complex, and located in any other component."""
 WRITERS = {"gaf": submission.gaf, "gpad": submission.gpad}
-_GROUP_NAME = re.compile(r"[A-Za-z][\w.-]*")
+_GROUP_NAME = re.compile(r"[A-Za-z][\w.-]*", re.ASCII)
 _DAY_LENGTH = len("YYYY-MM-DD")
 
 
-class Origin(NamedTuple):
-    """Where a submission's annotations come from."""
+@dataclass(frozen=True, kw_only=True)
+class StandIns:
+    """What a user gives for the rows that lack their own.
 
-    reference: str
-    assigned_by: str
+    Parameters
+    ----------
+    reference
+        The reference that describes the method. It does not stand in under a code that reports a paper, such as IDA.
+    db, taxon
+        For genes whose file gave none.
+    product_type
+        For genes whose file does not say whether they make a protein, an RNA or a complex.
+    """
+
+    reference: str = ""
+    db: str = ""
+    taxon: str = ""
+    product_type: str = ""
+
+    def standard(self) -> "StandIns":
+        """Each in its standard spelling, or an `InputError` for one that GO would refuse."""
+        ids = [one for source in sources_in(self.reference) for one in source]
+        if not all(map(is_reference, ids)):
+            raise InputError(
+                f"The reference must be a PMID, DOI or GO_REF, such as PMID:12345, not '{self.reference.strip()}'."
+            )
+        kind = product_type(self.product_type, db="")
+        if self.product_type and not kind:
+            raise InputError(f"The type must be protein, complex, or an RNA such as ncRNA, not '{self.product_type}'.")
+        taxon = self.taxon.strip() and named_taxon(self.taxon)
+        return StandIns(reference="|".join(ids), db=self.db.strip(), taxon=taxon, product_type=kind)
+
+
+def standard_group(assigned_by: str, tables: GoTables) -> str:
+    """A name for the column Assigned By, or an `InputError` if GO would refuse it."""
+    name = assigned_by.strip()
+    if not _GROUP_NAME.fullmatch(name):
+        instead = f", not '{name}'" if name else ""
+        raise InputError(f"Assigned-by must be your group's one-word name in GO, such as ZFIN{instead}.")
+    if tables.groups is not None and name not in tables.groups:
+        alike = [group for group in tables.groups if group.lower() == name.lower()]
+        remedy = f"Write {alike[0]}." if alike else "Give your group's name as that file has it."
+        raise InputError(f"{name} is not a group in GO's {FILE_NAMES['groups']} (rule 27). {remedy}")
+    return name
 
 
 def _count_reaching(genes: Array, terms: Array, chosen: Array, reach: Matrix) -> Array:
@@ -42,129 +84,146 @@ def _count_reaching(genes: Array, terms: Array, chosen: Array, reach: Matrix) ->
 
 
 def _tensions(described: pd.DataFrame, ontology: Ontology) -> pd.Series:
-    """For each acceptance, what another decision on its gene should make a curator look at again."""
+    """For each acceptance and NOT, what another decision on its gene should make a curator look at again."""
     genes, _ = pd.factorize(described["gene"])
     terms = described["position"].to_numpy()
     is_rejected = (described["decision"] == "reject").to_numpy()
     is_accepted = (described["decision"] == "accept").to_numpy()
-    rejected_above = _count_reaching(genes, terms, is_rejected, ontology.below)
-    accepted_below = _count_reaching(genes, terms, is_accepted, ontology.closure) - 1  # each reaches itself
-    tensions = np.select(
-        [rejected_above > 0, accepted_below > 0],
-        ["A broader term was rejected", "A narrower term is accepted too"],
-        default="",
-    )
-    return pd.Series(tensions, described.index)
+    is_negated = (described["decision"] == "not").to_numpy()
+    accepted_at_or_below = _count_reaching(genes, terms, is_accepted, ontology.closure)
+    applies = {
+        "A narrower term is accepted, against this NOT": is_negated & (accepted_at_or_below > 0),
+        "A broader term has a NOT": is_accepted & (_count_reaching(genes, terms, is_negated, ontology.below) > 0),
+        "A broader term was rejected": is_accepted & (_count_reaching(genes, terms, is_rejected, ontology.below) > 0),
+        "A narrower term is accepted too": is_accepted & (accepted_at_or_below > 1),
+    }
+    return pd.Series(np.select(list(applies.values()), list(applies), default=""), described.index)
 
 
-def _relations(rows: pd.DataFrame, ontology: Ontology) -> Array:
-    """The relation of each row's gene product to its term."""
-    complexes = ontology.under(ontology.positions([PROTEIN_COMPLEX]))
-    return np.select(
-        [rows["aspect"] == "MF", rows["aspect"] == "BP", complexes[rows["position"]]],
-        ["enables", "involved_in", "part_of"],
-        default="located_in",
+def _cautions(fit: pd.DataFrame, tensions: pd.Series, vetting: Vetting) -> list[str]:
+    """For each row that GO would take, what the curator should still weigh: its doubt first."""
+    is_accepted = fit["decision"] == "accept"
+    accepted = set(zip(fit["gene"][is_accepted], fit["term"][is_accepted], strict=True))
+    known = vetting.known
+    cautions = []
+    for row, tension in zip(fit.itertuples(), tensions[fit.index], strict=True):
+        found = [row.doubt, tension]
+        if known and row.decision == "not" and known.holds(row.gene, row.term):
+            found.append("The release has this term for the gene, with curated evidence")
+        if known and row.evidence == "IC":
+            found += [
+                f"IC cites {term_id}, which the gene does not have"
+                for term_id in ids_in(row.with_from)
+                if not known.has(row.gene, term_id) and (row.gene, term_id) not in accepted
+            ]
+        cautions.append("; ".join(filter(None, found)))
+    return cautions
+
+
+def _completed(rows: pd.DataFrame, vetting: Vetting, given: StandIns) -> pd.DataFrame:
+    """The rows as they would be written, but with an empty type where nothing tells it."""
+
+    def current_ids(with_from: str) -> str:
+        return re.sub(r"[^|,]+", lambda one: vetting.kinds.current_id(one[0]), standard_with_from(with_from))
+
+    evidence = rows["evidence"].replace("", DEFAULT_EVIDENCE)
+    takes_stand_in = (rows["reference"].str.strip() == "") & ~evidence.isin(FROM_A_PAPER)
+    db = [vetting.standard_db(own or given.db) for own in rows["db"]]
+    return rows.assign(
+        evidence=evidence,
+        reference=rows["reference"].mask(takes_stand_in, given.reference),
+        with_from=list(map(current_ids, rows["with_from"])),
+        db=db,
+        taxon=rows["taxon"].replace("", given.taxon),
+        type=[kind or given.product_type for kind in map(product_type, rows["type"], db)],
     )
 
 
 @dataclass(frozen=True, eq=False)
 class Submission:
-    """The accepted rows, split by GO's rules into those that are fit and those held back."""
+    """The accepted rows and the NOTs, split by GO's rules into those that are fit and those held back."""
 
     fit: pd.DataFrame
-    """With the `relation` and `day` of each, and a `caution` where another decision is at odds with it."""
+    """With the `relation` and `day` of each, and a `caution`: its doubt, or that something else is at odds with it."""
     held_back: pd.DataFrame
     """With the `fault` of each."""
-    taxon_checked: bool
-    """Whether the taxon constraints could be checked for every row."""
+    not_checked: list[str]
+    """A line for each rule that lacks its table."""
+    untyped: int
+    """How many fit rows are written as proteins only because nothing says what their genes make."""
+    tables: GoTables
 
     @classmethod
-    def of(
-        cls, described: pd.DataFrame, ontology: Ontology, rules: TaxonRules, *, db: str = "", taxon: str = ""
-    ) -> Self:
-        """Check the accepted decisions.
+    def of(cls, described: pd.DataFrame, vetting: Vetting, stand_ins: StandIns | None = None) -> Self:
+        """Check the decisions that make annotations.
 
         Parameters
         ----------
         described
-            All the standing decisions, from `gofunc.curation.standing.described`.
-        ontology
-            The ontology that they were described with.
-        rules
-            The taxon constraints and lineages. They may be empty.
-        db, taxon
-            These fill in for genes whose file gave none.
+            All the standing decisions, from `gofunc.curation.standing.described`, on the ontology of `vetting`.
+        vetting
+            The rules.
+        stand_ins
+            What the rows that lack it take. They are checked with it in place.
 
         Returns
         -------
         Submission
             Its rows are sorted by gene and term.
         """
-        if taxon:
-            taxon = named_taxon(taxon)
-        accepted = described[described["decision"] == "accept"]
-        accepted = accepted.replace({"db": {"": db}, "taxon": {"": taxon}})
-        accepted = accepted.assign(fault=faults(accepted, ontology, rules)).sort_values(["gene", "term"])
+        rows = described[described["decision"].isin(ANNOTATING)].sort_values(["gene", "term"])
+        rows = _completed(rows, vetting, (stand_ins or StandIns()).standard())
+        decisions = (Decision(**fields) for fields in rows[FIELDS].astype(object).to_dict("records"))
+        faults = ["; ".join(vetting.faults(decision, final=True)) for decision in decisions]
+        rows = rows.assign(fault=pd.Series(faults, rows.index, str))
 
-        is_fit = accepted["fault"] == ""
-        fit = accepted[is_fit]
+        is_fit = rows["fault"] == ""
+        fit = rows[is_fit]
+        untyped = int((fit["type"] == "").sum())
         fit = fit.assign(
-            relation=_relations(fit, ontology),
-            evidence=fit["evidence"].replace("", DEFAULT_EVIDENCE),
-            caution=_tensions(described, ontology)[fit.index],
+            relation=fit["relation"].mask(fit["relation"] == "", default_relations(vetting.ontology, fit["position"])),
+            type=fit["type"].replace("", PROTEIN),
+            caution=_cautions(fit, _tensions(described, vetting.ontology), vetting),
             day=fit["at"].str[:_DAY_LENGTH],
         )
-        taxon_checked = all(wrong_taxon(ontology, rules, one) is not None for one in accepted["taxon"].unique())
-        return cls(fit, accepted[~is_fit], taxon_checked)
+        not_checked = [*vetting.taxa_not_checked(list(rows["taxon"].unique())), *checks.not_checked(vetting.tables)]
+        if vetting.tables.groups is None:
+            not_checked.append(f"Assigned-by (rule 27): not checked without {FILE_NAMES['groups']}")
+        return cls(fit, rows[~is_fit], not_checked, untyped, vetting.tables)
 
-    @staticmethod
-    def check_origin(reference: str, assigned_by: str) -> Origin:
-        """Check what a curator typed for a whole submission.
+    @classmethod
+    def joined(cls, parts: Sequence["Submission"]) -> Self:
+        """Several projects' rows as one submission."""
+        return cls(
+            pd.concat([part.fit for part in parts], ignore_index=True),
+            pd.concat([part.held_back for part in parts], ignore_index=True),
+            list(dict.fromkeys(line for part in parts for line in part.not_checked)),
+            sum(part.untyped for part in parts),
+            sum((part.tables for part in parts), GoTables()),
+        )
 
-        Parameters
-        ----------
-        reference
-            A PMID, DOI or GO_REF.
-        assigned_by
-            The group's name in GO.
+    @property
+    def awaiting_reference(self) -> int:
+        """How many rows are held back that a reference for the whole export would stand in for."""
+        held_back = self.held_back
+        return int(((held_back["reference"] == "") & ~held_back["evidence"].isin(FROM_A_PAPER)).sum())
 
-        Returns
-        -------
-        Origin
-            Both in their standard spelling.
-
-        Raises
-        ------
-        InputError
-            If GO would refuse either.
-        """
-        reference = standard_reference(reference)
-        if not is_reference(reference):
-            raise InputError(f"The reference must be a PMID, DOI or GO_REF, such as PMID:12345, not '{reference}'.")
-        assigned_by = assigned_by.strip()
-        if not _GROUP_NAME.fullmatch(assigned_by):
-            raise InputError(
-                f"Assigned-by must be your group's one-word name in GO, such as ZFIN, not '{assigned_by}'."
-            )
-        return Origin(reference, assigned_by)
-
-    def file(self, format: str, *, reference: str, assigned_by: str) -> bytes:
+    def file(self, format: str, *, assigned_by: str) -> bytes:
         """Write the fit rows.
 
         Parameters
         ----------
         format
             "gaf" for GAF 2.2, or "gpad" for GPAD 2.0.
-        reference
-            It stands for the rows that have none of their own.
         assigned_by
             The group's name in GO.
 
         Returns
         -------
         bytes
-            The file's content.
+            The file's content. A row that cites several papers takes a line for each, as GO's rule 55 asks.
         """
-        origin = self.check_origin(reference, assigned_by)
-        rows = self.fit.replace({"reference": {"": origin.reference}})
-        return WRITERS[format](rows, origin.assigned_by)
+        group = standard_group(assigned_by, self.tables)
+        sources = [["|".join(ids) for ids in sources_in(cell)] for cell in self.fit["reference"]]
+        lines = self.fit.assign(reference=pd.Series(sources, self.fit.index, object)).explode("reference")
+        return WRITERS[format](lines.assign(negated=lines["decision"] == "not"), group)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
-from gofunc.curation.decisions import Vetting, decide
+from gofunc.curation.decisions import decide
 from gofunc.curation.standing import Standing, superseding
 from gofunc.curation.store import UNDECIDED, Decision, Store
+from gofunc.curation.vetting import Vetting
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_proteins, no_pairs
 from gofunc.formats.taxa import TaxonRules
@@ -103,7 +104,7 @@ def plan_import(
     seen = store.revision()
     said_before = _said_by_sheets(store.history(), origin)
     standing = Standing(store.current(), release, links)
-    vetting = Vetting(release, taxon_rules)
+    vetting = Vetting(release.ontology, taxon_rules, release=release)
 
     decisions = []
     changed = 0
@@ -115,8 +116,8 @@ def plan_import(
         if _agrees(old, new, given):
             report = report.adding("noted", "already recorded", [row["line"]])
             continue
-        if new.decision == "accept" and (objection := vetting.objection(row["gene"], new.term)):
-            report = report.adding("skipped", f"cannot be accepted. {objection}", [row["line"]])
+        if faults := vetting.faults(_filled_in(new, old, given)):
+            report = report.adding("skipped", f"cannot be accepted. {faults[0]}", [row["line"]])
             continue
         if old is not None and old["at"] != row.get("at") and not overwrite:
             is_old_news = _agrees(said_before.get((new.gene, new.term)), new, given)

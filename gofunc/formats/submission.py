@@ -6,13 +6,8 @@ from datetime import date
 import pandas as pd
 
 from gofunc.formats.eco import ECO_OF
+from gofunc.formats.relations import RELATION_IDS
 
-_RELATION_IDS = {
-    "enables": "RO:0002327",
-    "involved_in": "RO:0002331",
-    "part_of": "BFO:0000050",
-    "located_in": "RO:0001025",
-}
 _ASPECT_LETTERS = {"BP": "P", "MF": "F", "CC": "C"}
 
 
@@ -22,7 +17,7 @@ def gaf(rows: pd.DataFrame, group: str) -> bytes:
     Parameters
     ----------
     rows
-        The fields of decisions, with `relation`, `aspect` and `day` (YYYY-MM-DD).
+        The fields of decisions, with `negated`, `aspect` and `day` (YYYY-MM-DD).
     group
         Who made the annotations, for the header and the column Assigned By.
 
@@ -44,7 +39,7 @@ def _gaf_rows(rows: pd.DataFrame, group: str) -> Iterator[list[str]]:
             row.db,
             row.gene,
             row.symbol or row.gene,
-            row.relation,
+            f"NOT|{row.relation}" if row.negated else row.relation,
             row.term,
             row.reference,
             row.evidence,
@@ -52,7 +47,7 @@ def _gaf_rows(rows: pd.DataFrame, group: str) -> Iterator[list[str]]:
             _ASPECT_LETTERS[row.aspect],
             row.name,
             row.synonyms,
-            row.type or "gene_product",
+            row.type,
             f"taxon:{row.taxon}",
             row.day.replace("-", ""),
             group,
@@ -65,8 +60,8 @@ def _gpad_rows(rows: pd.DataFrame, group: str) -> Iterator[list[str]]:
     for row in rows.itertuples():
         yield [
             f"{row.db}:{row.gene}",
-            "",  # negation
-            _RELATION_IDS[row.relation],
+            "NOT" if row.negated else "",
+            RELATION_IDS[row.relation],
             row.term,
             row.reference,
             ECO_OF[row.evidence],

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from gofunc.common.errors import InputError
-from gofunc.curation.export import Submission
+from gofunc.curation.export import StandIns, Submission, standard_group
 from gofunc.formats.scores import cafa_lines
 from gofunc.formats.sheets import tsv, xlsx
 from gofunc.ranking.prediction import Ranking
@@ -40,11 +40,11 @@ def require_decisions(project: Project | None) -> ProjectDecisions:
         return ProjectDecisions.of(project)
 
 
-def _why_no_download(submission: Submission, reference: str, group: str) -> str:
-    if not reference or not group:
-        return "Give a reference and your group's name to download."
+def _why_no_download(submission: Submission, group: str) -> str:
+    if not group:
+        return "Give your group's name to download."
     try:
-        Submission.check_origin(reference, group)
+        standard_group(group, submission.tables)
     except InputError as error:
         return str(error)
     return "" if len(submission.fit) else "No accepted row is fit to submit yet."
@@ -73,16 +73,16 @@ def submit(decisions: ProjectDecisions) -> None:
             db = st.text_input("Database of the gene ids", placeholder="Such as UniProtKB", key=f"db-{project_id}")
         if (decisions.table["taxon"] == "").any() and not decisions.own_taxon:
             taxon = st.text_input("Taxon", placeholder="Such as 9606", key=f"taxon-of-{project_id}")
-    submission = decisions.submission(db=db.strip(), taxon=taxon.strip())
-    problem = _why_no_download(submission, reference, group)
-    make = partial(submission.file, reference=reference, assigned_by=group)
+    submission = decisions.submission(StandIns(reference=reference, db=db, taxon=taxon))
+    problem = _why_no_download(submission, group)
+    make = partial(submission.file, assigned_by=group)
     with st.container(horizontal=True, vertical_alignment="center"):
         shell.download("GAF 2.2", partial(make, "gaf"), "accepted.gaf", type="primary", disabled=bool(problem))
         shell.download("GPAD 2.0", partial(make, "gpad"), "accepted.gpad", disabled=bool(problem))
         st.text(problem)
     st.subheader(f"Fit to submit: {len(submission.fit):,}", anchor=False)
-    if not submission.taxon_checked:
-        st.caption("Taxon constraints: not checked. Add GO's constraints and NCBI's lineages on the Data page.")
+    for line in submission.not_checked:
+        st.caption(shell.plain(line))
     if len(submission.fit):
         _table(submission.fit, "caution", "relation", "evidence", "reference", "curator", "note")
     if len(submission.held_back):

@@ -15,6 +15,7 @@ from gofunc import example
 from gofunc.common.errors import InputError
 from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.formats.columns import gene_list
+from gofunc.formats.go_tables import FILE_NAMES
 from gofunc.ui import project_bar, shell
 from gofunc.workspace import loaded, placing, projects, storage
 from gofunc.workspace.inputs import SEVERAL_ROLES, Inputs, RoleFile
@@ -70,6 +71,11 @@ ROLES = {
         "Taxon constraints",
         "Taxon constraints",
         "GO's never-in and only-in tables or OBO files, with NCBI's lineages.",
+    ),
+    "go_tables": _Role(
+        "GO table",
+        "GO's tables",
+        f"They check references, ids and groups: {', '.join(FILE_NAMES.values())}.",
     ),
     "eco_mapping": _Role(
         "ECO mapping",
@@ -169,7 +175,8 @@ def upload_form(project: Project | None, inputs: Inputs) -> None:
     given = _file_fields(["ontologies", "older", "newer"], stored)
     with st.expander("Features, other species and more"):
         given |= _file_fields(["features", "other_species", "id_maps"], stored)
-        given |= _file_fields(["previous", "taxon_rules", "eco_mapping"], stored)
+        given |= _file_fields(["previous", "eco_mapping"], stored)
+        given |= _file_fields(["go_tables", "taxon_rules"], stored)
         about = "Only for a release that holds several species."
         taxon = st.text_input("Taxon to keep", placeholder="Such as 9606", help=about, key=f"taxon-{loads_so_far()}")
     afresh = False

@@ -9,7 +9,7 @@ import streamlit as st
 
 from gofunc.common.arrays import Array
 from gofunc.curation.checks import DEFAULT_EVIDENCE, EVIDENCE
-from gofunc.curation.decisions import REASONS, Draft
+from gofunc.curation.decisions import REASONS, Draft, decide, vetted
 from gofunc.curation.standing import Standing, superseding
 from gofunc.curation.store import Store
 from gofunc.ui import shell
@@ -56,7 +56,8 @@ class Triage:
     def _record(self, rows: list[int], draft: Draft) -> None:
         queue, about, decisions = self.review.queue, {"curator": self.curator, "run": self.review.run.id}, []
         for row in rows:
-            new = self.review.vetting.decision(queue.gene[row], queue.term[row], draft, **about)
+            made = decide(queue.release, queue.gene[row], queue.term[row], draft.decision, **about)
+            new = vetted(self.review.vetting, made, draft)
             decisions += superseding(new, self.earlier(row))
         self.store.record(decisions, seen=self.seen)
         onward = [*self.rows[self.place :][:300].tolist(), *self.rows[: self.place][::-1][:50].tolist()]

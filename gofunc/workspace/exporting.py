@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from gofunc.common.errors import InputError
-from gofunc.curation.export import Submission
+from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import SHEET_COLUMNS, described
+from gofunc.curation.vetting import Vetting
 from gofunc.formats.species import named_taxon
 from gofunc.ranking.cautions import outdated_ontology
 from gofunc.workspace import projects
@@ -65,10 +66,14 @@ class ProjectDecisions:
     def own_taxon(self) -> str:
         return next(iter(self.project.record.taxa), "")
 
-    def submission(self, *, db: str = "", taxon: str = "") -> Submission:
-        """The accepted rows, by GO's rules. `db` and `taxon` fill in for genes whose file gave none."""
-        rules = self.source.taxon_rules
-        return Submission.of(self.table, self.source.ontology, rules, db=db, taxon=taxon or self.own_taxon)
+    def submission(self, stand_ins: StandIns) -> Submission:
+        """The accepted rows and the NOTs, by GO's rules."""
+        source = self.source
+        release = source.latest if source.inputs.ready else None
+        vetting = Vetting(
+            source.ontology, source.taxon_rules, tables=source.go_tables, release=release, links=source.links
+        )
+        return Submission.of(self.table, vetting, replace(stand_ins, taxon=stand_ins.taxon or self.own_taxon))
 
 
 def projects_to_export(name: str | None, only_taxon: str) -> list[Project]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from gofunc.common.errors import InputError
 
 SINGLE_ROLES = ("older", "newer", "previous", "eco_mapping")
-SEVERAL_ROLES = ("ontologies", "features", "other_species", "id_maps", "taxon_rules")
+SEVERAL_ROLES = ("ontologies", "features", "other_species", "id_maps", "taxon_rules", "go_tables")
 OnePath: TypeAlias = str | Path
 SomePaths: TypeAlias = OnePath | Iterable[OnePath]
 
@@ -43,7 +43,9 @@ class Inputs:
     id_maps
         GPI files and tables of gene ids.
     taxon_rules
-        GO's taxon constraints and NCBI's lineages.
+        GO's taxon constraints and NCBI's lineages, in place of the copy that comes with gofunc.
+    go_tables
+        GO's tables for checking decisions, such as gorefs.yaml. Of two of one kind, the later counts.
     taxon
         The taxa to keep from a release of several species.
     split_at
@@ -59,6 +61,7 @@ class Inputs:
     other_species: tuple[Path, ...] = ()
     id_maps: tuple[Path, ...] = ()
     taxon_rules: tuple[Path, ...] = ()
+    go_tables: tuple[Path, ...] = ()
     taxon: tuple[str, ...] = ()
     split_at: date | None = None
 
@@ -76,6 +79,7 @@ class Inputs:
             other_species: SomePaths = (),
             id_maps: SomePaths = (),
             taxon_rules: SomePaths = (),
+            go_tables: SomePaths = (),
             taxon: tuple[str, ...] = (),
             split_at: date | None = None,
         ) -> None: ...

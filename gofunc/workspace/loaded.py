@@ -19,6 +19,7 @@ from gofunc.data.links import Links
 from gofunc.data.ontology import ASPECTS, Ontology
 from gofunc.data.releases import align, check_other_species, split
 from gofunc.formats.eco import read_eco_mapping
+from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.obo import release_date
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
@@ -64,6 +65,11 @@ class LoadedInputs:
     @once_per_object
     def taxon_rules(self) -> TaxonRules:
         return loading.load_taxon_rules(*map(_undamaged, self.inputs.taxon_rules))
+
+    @property
+    @once_per_object
+    def go_tables(self) -> GoTables:
+        return sum(map(_go_table, self.inputs.go_tables), GoTables())
 
     @property
     @once_per_object
@@ -158,6 +164,7 @@ class LoadedInputs:
         if self.inputs.ontologies or self.inputs.older or self.inputs.other_species:
             _ = self.ontology
         _ = self.taxon_rules
+        _ = self.go_tables
         _ = self.other_species
         self.reports()
         if self.inputs.eco_mapping:
@@ -197,6 +204,11 @@ class _Stamp(NamedTuple):
 @cachetools.cached(cachetools.LRUCache(64), key=_Stamp.of, lock=threading.Lock())
 def ontology_date(path: Path) -> date | None:
     return release_date(_undamaged(path))
+
+
+@cachetools.cached(cachetools.LRUCache(16), key=_Stamp.of, lock=threading.Lock())
+def _go_table(path: Path) -> GoTables:
+    return read_go_table(_undamaged(path))
 
 
 def newest_ontology(paths: Sequence[Path]) -> Path:

@@ -8,10 +8,10 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, row_of
 from gofunc.common.caching import once_per_object
-from gofunc.curation.decisions import Vetting
 from gofunc.curation.evidence import Evidence, drivers_in_words
 from gofunc.curation.queue import Queue
 from gofunc.curation.states import State
+from gofunc.curation.vetting import Vetting
 from gofunc.evaluation.backtest import MAX_TOP, Outcome, counted, counted_rows
 from gofunc.ranking.blocks import wrong_taxon
 from gofunc.ranking.chains import Label
@@ -20,9 +20,9 @@ from gofunc.ranking.protocols import visible
 from gofunc.workspace import running
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.jobs import RankingJob
-from gofunc.workspace.loaded import LoadedInputs, newest_ontology
-from gofunc.workspace.loading import load_ontology
+from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.runs import Run
+from gofunc.workspace.vetting import vetting_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +57,7 @@ class Review:
     @property
     @once_per_object
     def vetting(self) -> Vetting:
-        newest = newest_ontology([*self.project_inputs.ontologies, self.loaded.ontology_path])
-        ontology = self.loaded.ontology if newest == self.loaded.ontology_path else load_ontology(newest)
-        return Vetting(self.ranking.annotations, self.loaded.taxon_rules, ontology)
+        return vetting_for(self.ranking.annotations, self.loaded, self.project_inputs)
 
     @property
     @once_per_object

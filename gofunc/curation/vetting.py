@@ -1,0 +1,177 @@
+"""Checking a decision by GO's rules, in one way while it is made and when it is exported."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import pandas as pd
+
+from gofunc.common.arrays import Matrix, row_of
+from gofunc.common.errors import InputError
+from gofunc.curation import checks
+from gofunc.curation.checks.terms_by_kind import TermKinds
+from gofunc.curation.store import ANNOTATING, Decision
+from gofunc.data.annotations import Annotations
+from gofunc.data.links import Links, match_ids
+from gofunc.data.ontology import Ontology
+from gofunc.formats.go_tables import GoTables
+from gofunc.formats.product_types import product_type
+from gofunc.formats.references import ids_in, sources_in
+from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.blocks import wrong_taxon
+
+
+class KnownPairs:
+    """What a release says of one pair at a time, by the ids of its gene and term."""
+
+    def __init__(self, release: Annotations, links: Links, kinds: TermKinds) -> None:
+        self._release = release
+        self._kinds = kinds if kinds.ontology is release.ontology else TermKinds(release.ontology)
+        self._curated = release.at("curated")
+        other_ids = pd.Index(pd.concat([links.pairs["id"], links.pairs["alias"]]).unique(), dtype=str)
+        ids = release.ids.append(other_ids)
+        self._places = dict(zip(ids.tolist(), match_ids(ids, release.ids, links).tolist(), strict=True))
+
+    def _is_in(self, pairs: Matrix, gene_id: str, term_id: str) -> bool:
+        gene = self._places.get(gene_id, -1)
+        return gene >= 0 and self._kinds.position(term_id) in row_of(pairs, gene)
+
+    def has(self, gene_id: str, term_id: str) -> bool:
+        """Whether it states or implies the pair, on any evidence."""
+        return self._is_in(self._release.unfolded, gene_id, term_id)
+
+    def holds(self, gene_id: str, term_id: str) -> bool:
+        """Whether it states or implies the pair, with curated evidence."""
+        return self._is_in(self._curated, gene_id, term_id)
+
+    def denies(self, gene_id: str, term_id: str) -> bool:
+        """Whether a NOT rules the pair out."""
+        return self._is_in(self._release.ruled_out, gene_id, term_id)
+
+
+class Vetting:
+    """GO's rules, with all that they are checked against.
+
+    Parameters
+    ----------
+    ontology
+        The newest at hand, since GO judges a submission by today's.
+    taxon_rules
+        The taxon constraints and lineages. They may be empty.
+    tables
+        GO's tables. A rule that needs one that is absent is not checked.
+    release
+        Annotations that may already have a pair, or deny it. They may be on another ontology.
+    links
+        Other ids of the release's genes.
+    older_ontologies
+        They name the terms that `ontology` has dropped.
+
+    Examples
+    --------
+    >>> from gofunc import example
+    >>> vetting = Vetting(example.ontology(), TaxonRules())
+    >>> vetting.faults(Decision(gene="P79734", term="GO:0005739", decision="accept", curator="me", evidence="ISS"))
+    ['ISS needs the other gene in with/from (rule 63)']
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        taxon_rules: TaxonRules,
+        *,
+        tables: GoTables | None = None,
+        release: Annotations | None = None,
+        links: Links | None = None,
+        older_ontologies: Sequence[Ontology] = (),
+    ) -> None:
+        self.ontology = ontology
+        self.tables = tables or GoTables()
+        self.release = release
+        self._links = links or Links()
+        self._ontologies = [ontology, *older_ontologies]
+        self._wrong_in = cache(lambda taxon: wrong_taxon(ontology, taxon_rules, taxon))
+
+    @cached_property
+    def kinds(self) -> TermKinds:
+        return TermKinds(self.ontology)
+
+    @cached_property
+    def known(self) -> KnownPairs | None:
+        """What the release says, if there is one."""
+        return None if self.release is None else KnownPairs(self.release, self._links, self.kinds)
+
+    def faults(self, decision: Decision, *, final: bool = False) -> list[str]:
+        """Check a decision against every rule.
+
+        Parameters
+        ----------
+        decision
+            Only an acceptance or a NOT can have faults.
+        final
+            Whether it is being exported. Until then the export may still supply a database, a taxon and, for a code
+            that does not report a paper, a reference.
+
+        Returns
+        -------
+        list of str
+            For each rule that is broken, what to put right and GO's number for the rule. They have no full stop.
+        """
+        if decision.decision not in ANNOTATING:
+            return []
+        term = self.kinds.position(decision.term)
+        term_id = self.kinds.current_id(decision.term)
+        wrong_terms = self._wrong_in(decision.taxon)
+        db = self.standard_db(decision.db)
+        claim = checks.Claim(
+            db=db,
+            gene=decision.gene,
+            product_type=product_type(decision.type, db),
+            taxon=decision.taxon,
+            term_id=term_id,
+            term=term,
+            is_negated=decision.decision == "not",
+            relation=decision.relation,
+            code=decision.evidence or checks.DEFAULT_EVIDENCE,
+            references=sources_in(decision.reference),
+            with_from=ids_in(decision.with_from),
+            is_final=final,
+            is_outside_taxon=term >= 0 and wrong_terms is not None and bool(wrong_terms[term]),
+            is_held=self.known is not None and self.known.holds(decision.gene, term_id),
+            is_denied=self.known is not None and self.known.denies(decision.gene, term_id),
+            kinds=self.kinds,
+            tables=self.tables,
+        )
+        return checks.faults(claim)
+
+    def standard_db(self, db: str) -> str:
+        """A gene's database as GO spells it today. That comes from the release, so no curator could put it right."""
+        database = self.tables.database(db)
+        return database.prefix if database else db
+
+    def taxa_not_checked(self, taxa: Sequence[str]) -> list[str]:
+        """A line for each of these taxa that the constraints cannot be checked in."""
+        return [
+            f"Taxon constraints (rule 13): not checked without {f'the lineage of taxon {one}' if one else 'a taxon'}"
+            for one in taxa
+            if self._wrong_in(one) is None
+        ]
+
+    @property
+    def not_checked(self) -> list[str]:
+        """A line for each rule that lacks its table."""
+        taxa = [] if self.release is None else [self.release.taxon]
+        return [*self.taxa_not_checked(taxa), *checks.not_checked(self.tables)]
+
+    def term_named(self, text: str) -> str:
+        """The id of the term that a curator means by an id or a whole name, or else an `InputError`."""
+        for ontology in self._ontologies:
+            if found := ontology.named(text):
+                return found[0]
+        raise InputError(f"No term has the id or name '{text}'. Correct it, or empty the field.")
+
+    def label(self, term_id: str) -> str:
+        """A term's name and id, from whichever ontology has it."""
+        for ontology in self._ontologies:
+            if term_id in ontology:
+                return ontology.label(term_id)
+        return term_id

@@ -1,0 +1,46 @@
+"""What a project's decisions are checked against while they are made."""
+
+from datetime import date
+
+from gofunc.curation.vetting import Vetting
+from gofunc.data.annotations import Annotations
+from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.loaded import LoadedInputs, load, newest_ontology
+
+
+def vetting_for(release: Annotations, loaded: LoadedInputs, project_inputs: Inputs) -> Vetting:
+    """Gather the newest ontology, the latest release and GO's tables.
+
+    Parameters
+    ----------
+    release
+        The one whose genes are being decided on. In a back-test that is the older, and a pair is then checked against
+        it alone: a curator may practise on rows that the newer release confirms, and the export holds those back.
+    loaded
+        The files of the run or the command that `release` is from.
+    project_inputs
+        The project's files, which may be newer than those.
+
+    Returns
+    -------
+    Vetting
+    """
+    newest = newest_ontology([*project_inputs.ontologies, loaded.ontology_path])
+    project = load(project_inputs.on_ontology(newest))
+    latest = loaded
+    is_backtest = release is not loaded.latest
+    if not is_backtest and project_inputs.ready and (project.latest.date or date.max) >= (release.date or date.min):
+        latest = project
+    both = Inputs(
+        taxon_rules=loaded.inputs.taxon_rules + project_inputs.taxon_rules,
+        go_tables=project_inputs.go_tables + loaded.inputs.go_tables,
+    )
+    rules = LoadedInputs(both)
+    return Vetting(
+        loaded.ontology if newest == loaded.ontology_path else project.ontology,
+        rules.taxon_rules,
+        tables=rules.go_tables,
+        release=release if is_backtest else latest.latest,
+        links=latest.links,
+        older_ontologies=[release.ontology],
+    )
