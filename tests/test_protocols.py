@@ -26,7 +26,7 @@ def offered(release, gene, **choices):
 
 def test_strict_holds_back_and_counts_each_blocked_kind(small):
     ranking, table = offered(small.release(ROWS), "X")
-    assert set(table.index) == {go(1), go(7), go(10)}
+    assert set(table.index) == {go(7), go(10)}  # go(1) lies above the NOT, and so is doubtful
     assert list(ranking.held_back.values()) == [2, 4, 1, 2]
 
 
