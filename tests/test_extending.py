@@ -121,7 +121,13 @@ def test_a_new_signal_reaches_the_ranking_its_explanation_and_cross_validation(p
     assert share_of_families_found(dataset, "ranker") < 0.2
     SIGNALS.append(Family())
     support = check_ranked_and_explained(dataset, planted, "the family's number")
-    assert support.companions.iloc[0].tolist() == ["Family", "P05", "", 9, 9]
+    assert support.companions.iloc[0].tolist() == [
+        "Family",
+        "P05",
+        "Family shared by p051, p052, p053 and 7 more",
+        9,
+        9,
+    ]
     assert share_of_families_found(dataset, "ranker") > 0.9
 
 

@@ -52,7 +52,13 @@ def test_evidence_names_the_genes_domains_and_papers(planted):
     support = Evidence(planted.dataset(), planted.old).support("P020", planted.ontology.position(go(1012)))
     assert set(support.witnesses["gene"]) == {f"P02{member}" for member in range(1, 9)}
     assert support.papers == ["PMID:3"]
-    assert support.companions.iloc[0].tolist() == ["Domain", "IPR000002", "", 8, 8]
+    assert support.companions.iloc[0].tolist() == [
+        "Domain",
+        "IPR000002",
+        "domain or family of p021, p022, p023 and 6 more",
+        8,
+        8,
+    ]
 
 
 def test_works_with_no_dates_or_references(planted, tmp_path):

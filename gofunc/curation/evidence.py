@@ -1,20 +1,27 @@
 """What a prediction rests on, in terms that a curator can follow up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, incidence, row_of
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_of, row_sizes
 from gofunc.common.caching import once_per_object
+from gofunc.curation.homologs import Link
+from gofunc.curation.inferences import least_share
+from gofunc.curation.naming import Namer, bare_id, fame
+from gofunc.curation.papers import rows_of_genes
+from gofunc.curation.proposals import Proposer
+from gofunc.curation.relations import stated_relations
+from gofunc.curation.wording import counted, species_in_words
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_sets import FeatureSet
 from gofunc.models.ranker import drivers_in_words
 from gofunc.models.ranker.plans import whole_view
-from gofunc.models.ranker.signals import Relatives, SharedItems
+from gofunc.models.ranker.signals import Relatives, SharedItems, species
 from gofunc.models.ranker.sources import UNSEEN_HOLDERS
 from gofunc.models.ranker.views import View
 
@@ -26,10 +33,6 @@ SHOWN_OF_OTHER_SPECIES = 4
 """For each, so that several species do not crowd out the gene's own."""
 LEAST_LIKENESS = 0.15
 """A gene that is less alike in every way has next to no vote, since votes go by the cube."""
-LEAST_COMPANION_SHARE = 0.1
-"""Of the other genes that have an item, the share that must have the term for the item to be worth showing."""
-LEAST_COMPANION_LIFT = 3
-"""That share must also be this many times the term's share of all genes, or common terms would go with everything."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,16 @@ class Support:
     """The evidence for one pair."""
 
     witnesses: pd.DataFrame
-    """Related genes, here and in other species, that have the term: why they are related, and on what evidence."""
+    """Related genes, here and in other species, that have the term, the most alike first: gene, symbol, taxon, link
+    (why they are related), likeness, term, evidence, references, species, relation, and in per cent the identity and
+    coverage of a hit between the two. Those are NaN where there is no hit, or no length."""
     companions: pd.DataFrame
-    """The gene's domains, terms and papers, with how many other genes that have each also have the term."""
+    """The gene's domains, terms and papers: kind, id, name, and how many other genes that have each (of_genes) also
+    have the term (with_term)."""
     papers: list[str]
-    """The distinct papers behind the closest related genes' experimental rows."""
+    """The distinct papers behind the experimental rows of the `witnesses`."""
+    papers_in_words: str
+    """A sentence that counts the `papers` and says whose they are. It is empty if there are no witnesses."""
 
 
 class _Statement(NamedTuple):
@@ -52,6 +60,7 @@ class _Statement(NamedTuple):
     negated: bool
     evidence: str
     reference: str
+    relation: str
 
 
 class _Witness(NamedTuple):
@@ -65,11 +74,25 @@ class _Witness(NamedTuple):
     term: str
     evidence: str
     references: str
+    species: str
+    relation: str
+    identity: float
+    coverage: float
 
 
 class _Testimony(NamedTuple):
-    witnesses: list[_Witness]
+    witness: _Witness
     papers: set[str]
+
+
+class _Item(NamedTuple):
+    """Something that the gene has, and that goes with the term."""
+
+    shared: SharedItems
+    column: int
+    id: str
+    with_term: int
+    of_genes: int
 
 
 class _Companion(NamedTuple):
@@ -83,24 +106,19 @@ class _Companion(NamedTuple):
 
 
 @once_per_object
-def _rows_by_gene(release: Annotations) -> Matrix:
-    """Gene × its rows."""
-    return incidence(release.rows["gene"], np.arange(len(release)), (len(release.ids), len(release)))
-
-
-@once_per_object
-def _holders(tokens: FeatureSet) -> Array:
-    return column_sizes(tokens.matrix)
+def _holders(tokens: FeatureSet) -> Matrix:
+    """Token × gene."""
+    return as_csr(tokens.matrix.T)
 
 
 def _rows_of(release: Annotations, genes: Iterable[int]) -> Array:
-    by_gene = _rows_by_gene(release)
+    by_gene = rows_of_genes(release)
     return np.concatenate([np.zeros(0, np.int32), *(row_of(by_gene, gene) for gene in genes)])
 
 
 def _statements(release: Annotations, rows: Array) -> list[_Statement]:
-    columns = [release.rows[name].array[rows].tolist() for name in _Statement._fields]
-    return [_Statement(*values) for values in zip(*columns, strict=True)]
+    columns = [release.rows[name].array[rows].tolist() for name in _Statement._fields[:-1]]
+    return list(map(_Statement, *columns, stated_relations(release)[rows]))
 
 
 def _listed(values: Iterable[str]) -> str:
@@ -120,50 +138,89 @@ def _references(statements: Iterable[_Statement]) -> list[str]:
     return [reference for statement in statements for reference in statement.reference.split("|")]
 
 
-def _closest(relatives: Relatives) -> Array:
+def _relations(statements: Sequence[_Statement]) -> str:
+    """The distinct relations of the best-founded rows. A pipeline's "enables" does not hide a "contributes_to"."""
+    tested = [statement for statement in statements if statement.evidence in EXPERIMENTAL]
+    curated = [statement for statement in statements if statement.evidence != "IEA"]
+    return ", ".join(sorted({statement.relation for statement in tested or curated or statements}))
+
+
+def _closest(relatives: Relatives, most: int) -> Array:
     """Positions in `relatives.genes`, by their likeness in all ways together."""
     by_way = list(relatives.likeness.values())
     related = np.flatnonzero(np.max(by_way, axis=0, initial=0) >= LEAST_LIKENESS)
     strength = np.sum(by_way, axis=0)[related]
-    return related[np.argsort(-strength, kind="stable")[:SHOWN]]
+    return related[np.argsort(-strength, kind="stable")[:most]]
 
 
-def _witness(relatives: Relatives, position: int, statements: Sequence[_Statement]) -> _Witness:
+class _Subject(NamedTuple):
+    """The gene that the term is offered for."""
+
+    symbol: str
+    links: Mapping[str, Link]
+    """Its hits and listed orthologs, by their id."""
+
+    def way_in_words(self, way: str, other_id: str, other_symbol: str) -> str:
+        """The ranker pools symbols with orthologs, but only a table can say that two genes are orthologs."""
+        if way != species.Link.ORTHOLOGY.value:
+            return way
+        if other_id in self.links and self.links[other_id].is_listed:
+            return "listed ortholog"
+        if self.symbol.lower() == other_symbol.lower():
+            return "same symbol"
+        is_copy = self.symbol.lower().startswith(other_symbol.lower())
+        return "similar symbol" if is_copy else "same symbol as a listed ortholog"
+
+
+def _witness(subject: _Subject, relatives: Relatives, position: int, statements: Sequence[_Statement]) -> _Witness:
     release = relatives.release
     gene = relatives.genes[position]
+    gene_id, symbol = release.ids[gene], release.symbols.array[gene]
     likeness = {way: values[position] for way, values in relatives.likeness.items()}
     ways = sorted((way for way in likeness if likeness[way] >= LEAST_LIKENESS), key=lambda way: -likeness[way])
     term_names = release.ontology.terms["name"].array
+    link = subject.links.get(gene_id)
     return _Witness(
-        gene=release.ids[gene],
-        symbol=release.symbols.iloc[gene],
+        gene=gene_id,
+        symbol=symbol,
         taxon=release.taxon,
-        link=", ".join(ways),
+        link=", ".join(subject.way_in_words(way, gene_id, symbol) for way in ways),
         likeness=max(likeness.values()),
         term="; ".join(sorted({term_names[statement.term] for statement in statements})),
         evidence=_listed(_codes(statements)),
         references=_listed(_references(statements)),
+        species=species_in_words(release),
+        relation=_relations(statements),
+        identity=round(link.identity, 1) if link else np.nan,
+        coverage=round(link.coverage, 1) if link and link.lengths_known else np.nan,
     )
 
 
-def _testimony(relatives: Relatives, term: int) -> _Testimony:
-    """What the closest relatives' rows say at or under a term."""
+def _testimonies(subject: _Subject, relatives: Relatives, term: int, most: int) -> list[_Testimony]:
+    """What the rows of each of the closest relatives say at or under a term."""
     release = relatives.release
-    closest = _closest(relatives)
+    closest = _closest(relatives, most)
     rows = _rows_of(release, relatives.genes[closest])
     rows = rows[np.isin(release.rows["term"].to_numpy()[rows], row_of(release.ontology.below, term))]
     statements = [statement for statement in _statements(release, rows) if not statement.negated]
-    witnesses = []
+    testimonies = []
     for position in closest:
         own = [statement for statement in statements if statement.gene == relatives.genes[position]]
-        witnesses.append(_witness(relatives, position, own))
-    tested = [statement for statement in statements if statement.evidence in EXPERIMENTAL]
-    return _Testimony(witnesses, {reference for reference in _references(tested) if reference.startswith("PMID:")})
+        tested = [statement for statement in own if statement.evidence in EXPERIMENTAL]
+        papers = {reference for reference in _references(tested) if reference.startswith("PMID:")}
+        testimonies.append(_Testimony(_witness(subject, relatives, position, own), papers))
+    return testimonies
 
 
-def _bare_id(item_id: str) -> str:
-    """A with/from cell gives a domain a prefix that feature files do not."""
-    return item_id.removeprefix("InterPro:")
+def _papers_in_words(testimonies: Sequence[_Testimony], papers: Collection[str], symbol: str) -> str:
+    if not testimonies:
+        return ""
+    if not papers:
+        return "No related gene shown has the term from a published experiment."
+    tested = sum(bool(testimony.papers) for testimony in testimonies)
+    whose = "this related gene" if len(testimonies) == 1 else f"{tested} of these {len(testimonies)} related genes"
+    verb = "gives" if len(papers) == 1 else "give"
+    return f"{counted(len(papers), 'paper')} {verb} the term by experiment to {whose}, not to {symbol}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,6 +242,29 @@ class Evidence:
     def _carriers_of_term(self) -> Matrix:
         return as_csr(self._view.unfolded.T)
 
+    @property
+    @once_per_object
+    def proposer(self) -> Proposer:
+        """The proposals for the same data. They share their one-off work with the evidence."""
+        return Proposer(self.seen, self.release)
+
+    def warm_up(self) -> None:
+        """Do the one-off work of this and of its `proposer`, so that the first pair is as quick as the rest."""
+        self.proposer.warm_up()
+        for release in (self.release, self.seen.annotations, *self.seen.others):
+            _statements(release, _rows_of(release, []))
+            fame(release)
+        for tokens in (*self._view.tokens.values(), self._view.terms):
+            _holders(tokens)
+        if len(self.seen.ids):
+            self.support(self.seen.ids[0], 0)
+            self._namer.warm_up()
+
+    @property
+    @once_per_object
+    def _namer(self) -> Namer:
+        return Namer(self.seen)
+
     def known_terms(self, gene: int) -> pd.DataFrame:
         """List a gene's stated terms, experimental ones first.
 
@@ -196,22 +276,21 @@ class Evidence:
         Returns
         -------
         pandas.DataFrame
-            term, name (after "NOT" for a negated one), aspect, evidence and references.
+            term, name, aspect, evidence, references, relation and negated. A term has a row for each relation that its
+            rows give, and another for a NOT.
         """
-        by_claim: dict[tuple[int, bool], list[_Statement]] = {}
+        by_claim: dict[tuple[int, bool, str], list[_Statement]] = {}
         for statement in _statements(self.release, _rows_of(self.release, [gene])):
-            by_claim.setdefault((statement.term, statement.negated), []).append(statement)
+            by_claim.setdefault((statement.term, statement.negated, statement.relation), []).append(statement)
         ontology = self.release.ontology
-        names = ontology.terms["name"].array
+        ids, names = ontology.ids.array, ontology.terms["name"].array
         table = []
-        for term, negated in sorted(
-            by_claim, key=lambda claim: (EXPERIMENTAL.isdisjoint(_codes(by_claim[claim])), claim)
-        ):
-            statements = by_claim[term, negated]
-            name = f"NOT {names[term]}" if negated else names[term]
-            evidence = _listed(_codes(statements))
-            table.append((ontology.ids[term], name, ontology.aspect[term], evidence, _listed(_references(statements))))
-        return pd.DataFrame(table, columns=["term", "name", "aspect", "evidence", "references"])
+        for claim in sorted(by_claim, key=lambda claim: (EXPERIMENTAL.isdisjoint(_codes(by_claim[claim])), claim)):
+            term, negated, relation = claim
+            evidence, references = _listed(_codes(by_claim[claim])), _listed(_references(by_claim[claim]))
+            table.append((ids[term], names[term], ontology.aspect[term], evidence, references, relation, negated))
+        columns = ["term", "name", "aspect", "evidence", "references", "relation", "negated"]
+        return pd.DataFrame(table, columns=columns).astype({"negated": bool})
 
     def support(self, gene_id: str, term: int) -> Support:
         """Gather the evidence for one pair, whichever model offered it.
@@ -219,7 +298,7 @@ class Evidence:
         Parameters
         ----------
         gene_id
-            A gene of `seen`.
+            A gene of `release`. There is none for a gene that the model did not see.
         term
             A position in the ontology.
 
@@ -228,18 +307,36 @@ class Evidence:
         Support
             With the closest witnesses and the most telling companions first.
         """
-        view = self._view
-        gene = self.seen.ids.get_loc(gene_id)
-        carriers = np.setdiff1d(row_of(self._carriers_of_term, term), [gene])
-        witnesses, papers = _testimony(self._own_relatives(gene, carriers), term)
-        for signal in view.signals:
-            for relatives in signal.relatives_elsewhere(view, gene, term):
-                elsewhere = _testimony(relatives, term)
-                witnesses += elsewhere.witnesses[:SHOWN_OF_OTHER_SPECIES]
-                papers |= elsewhere.papers
-        table = pd.DataFrame(witnesses, columns=list(_Witness._fields))
-        table = table.sort_values("likeness", ascending=False, kind="stable")
-        return Support(table, self._companions(gene, term, carriers), sorted(papers))
+        subject = self._subject(gene_id)
+        testimonies: list[_Testimony] = []
+        companions: list[_Companion] = []
+        if gene_id in self.seen.ids:
+            gene = self.seen.ids.get_loc(gene_id)
+            carriers = np.setdiff1d(row_of(self._carriers_of_term, term), [gene])
+            testimonies += _testimonies(subject, self._own_relatives(gene, carriers), term, SHOWN)
+            for signal in self._view.signals:
+                for relatives in signal.relatives_elsewhere(self._view, gene, term):
+                    testimonies += _testimonies(subject, relatives, term, SHOWN_OF_OTHER_SPECIES)
+            companions = self._companions(gene, term, carriers)
+        testimonies.sort(key=lambda testimony: -testimony.witness.likeness)
+        papers = sorted(set().union(*(testimony.papers for testimony in testimonies)))
+        return Support(
+            pd.DataFrame([testimony.witness for testimony in testimonies], columns=list(_Witness._fields)),
+            pd.DataFrame(companions, columns=list(_Companion._fields)),
+            papers,
+            _papers_in_words(testimonies, papers, subject.symbol),
+        )
+
+    def _subject(self, gene_id: str) -> _Subject:
+        if gene_id not in self.release.ids:
+            return _Subject(gene_id, {})
+        gene = self.release.ids.get_loc(gene_id)
+        homologs = self.proposer.homologs
+        links = {}
+        for link in homologs.described(row_of(homologs.of_genes, gene)):
+            release, position = homologs.pool.located(link.other)
+            links[release.ids[position]] = link
+        return _Subject(self.release.symbols.array[gene], links)
 
     def _own_relatives(self, gene: int, carriers: Array) -> Relatives:
         likeness = {}
@@ -249,28 +346,32 @@ class Evidence:
                 likeness[signal.related_by or signal.explanation] = values
         return Relatives(self.seen.annotations, carriers, likeness)
 
-    def _companions(self, gene: int, term: int, carriers: Array) -> pd.DataFrame:
+    def _companions(self, gene: int, term: int, carriers: Array) -> list[_Companion]:
         offered = [signal.shared_items(self._view, gene, term) for signal in self._view.signals]
-        by_id: dict[str, _Companion] = {}
+        by_id: dict[str, _Item] = {}
         for shared in sorted(filter(None, offered), key=lambda shared: shared.precedence):
-            for companion in self._telling(shared, carriers):
-                if _bare_id(companion.id) not in by_id:  # an IEA row may cite a domain that is listed already
-                    by_id.setdefault(companion.id, companion)
-        ranked = sorted(by_id.values(), key=lambda one: -one.with_term / (one.of_genes + UNSEEN_HOLDERS))
-        return pd.DataFrame(ranked[:SHOWN], columns=list(_Companion._fields))
+            for item in self._telling(shared, carriers):
+                if bare_id(item.id) not in by_id:  # an IEA row may cite a domain that is listed already
+                    by_id.setdefault(item.id, item)
+        ranked = sorted(by_id.values(), key=lambda item: -item.with_term / (item.of_genes + UNSEEN_HOLDERS))
+        return [
+            _Companion(item.shared.label, item.id, self._name(item), item.with_term, item.of_genes)
+            for item in ranked[:SHOWN]
+        ]
 
-    def _telling(self, shared: SharedItems, carriers: Array) -> list[_Companion]:
+    def _telling(self, shared: SharedItems, carriers: Array) -> list[_Item]:
         """The items whose other holders have the term often enough."""
         with_term = column_sizes(shared.tokens.matrix[carriers])[shared.items]
-        other_holders = _holders(shared.tokens)[shared.items] - 1
-        least_share = max(LEAST_COMPANION_SHARE, LEAST_COMPANION_LIFT * len(carriers) / len(self.seen.ids))
-        companions = []
-        for position in np.flatnonzero((with_term > 0) & (with_term >= least_share * other_holders)):
-            item = shared.items[position]
-            item_id = shared.tokens.columns[item]
-            if shared.names is None:
-                name = self.seen.feature_names.get(_bare_id(item_id), "")
-            else:
-                name = shared.names.array[item]
-            companions.append(_Companion(shared.label, item_id, name, with_term[position], other_holders[position]))
-        return companions
+        other_holders = row_sizes(_holders(shared.tokens))[shared.items] - 1
+        is_telling = (with_term > 0) & (with_term >= least_share(len(carriers), len(self.seen.ids)) * other_holders)
+        columns = shared.items[is_telling]
+        found = zip(
+            columns, shared.tokens.columns[columns], with_term[is_telling], other_holders[is_telling], strict=True
+        )
+        return [_Item(shared, *facts) for facts in found]
+
+    def _name(self, item: _Item) -> str:
+        if item.shared.names is not None:
+            return item.shared.names.array[item.column]
+        holders = row_of(_holders(item.shared.tokens), item.column)
+        return self._namer.name(item.id, item.shared.label, holders)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,10 @@ from gofunc.common.arrays import Array, column_sizes, row_of
 from gofunc.common.caching import once_per_object
 from gofunc.common.enums import WordedEnum
 from gofunc.curation.filters import Filters, Order
+from gofunc.curation.lookup import FoundGenes, genes_named
 from gofunc.curation.states import DecidedPairs, RowsByGene, State, row_states
 from gofunc.data.annotations import Annotations
-from gofunc.data.links import Links, match_ids, match_proteins, no_pairs
+from gofunc.data.links import Links, match_ids
 from gofunc.ranking.blocks import Block
 from gofunc.ranking.chains import Ancestors, Caution, Label
 
@@ -30,15 +30,6 @@ _STATE_AFTER = {
     "defer": State.DEFERRED.value,
     "not": State.REJECTED.value,
 }
-
-
-class FoundGenes(NamedTuple):
-    """The result of looking genes up by name."""
-
-    mask: Array
-    """Over the release's genes."""
-    unknown: list[str]
-    """The names that match no gene."""
 
 
 @cache
@@ -196,13 +187,7 @@ class Queue:
         FoundGenes
             A mask of the release's genes, and the names that match none.
         """
-        wanted = pd.Index(list(dict.fromkeys(names)), dtype=str)
-        symbols = self.release.symbols.str.lower()
-        positions = match_proteins(wanted, self.release, self.links, no_pairs())
-        mask = symbols.isin(wanted.str.lower()).to_numpy(copy=True)
-        mask[positions[positions >= 0]] = True
-        is_symbol = wanted.str.lower().isin(symbols[mask])
-        return FoundGenes(mask, unknown=list(wanted[(positions < 0) & ~is_symbol]))
+        return genes_named(self.release, self.links, names)
 
     def _search(self, text: str, rows: Array) -> Array:
         """Those of the rows that hold every word of the text, after all the rows of a term that it names."""

@@ -16,6 +16,7 @@ from gofunc.data.feature_kinds import FeatureKind, Role, kind_named
 from gofunc.data.feature_kinds.interpro import INTERPRO
 from gofunc.data.feature_sets import FeatureSet, cited_domains
 from gofunc.data.features import FeatureFile
+from gofunc.data.homology import Homology
 from gofunc.data.ingredients import Ingredients
 from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
@@ -47,6 +48,9 @@ class Dataset:
         The ids of the proteins that only the feature files name.
     whole_previous
         The earlier release on its own genes, where doubts find those whose ids have changed. No model reads it.
+    homology
+        The files' hits, with their identity and coverage, and their orthologs. It is for evidence, not for models, so
+        it holds them whichever feature sets were chosen.
     """
 
     annotations: Annotations
@@ -57,6 +61,7 @@ class Dataset:
     use_cited_domains: bool = False
     unlisted: pd.Index = field(default_factory=lambda: pd.Index([], dtype=str))
     whole_previous: Annotations | None = None
+    homology: Homology = field(default_factory=Homology)
 
     @staticmethod
     def of(
@@ -288,7 +293,8 @@ def _build(ingredients: Ingredients) -> Dataset:
     release = ingredients.release
     for other in ingredients.other_species:
         check_other_species(release, other)
-    gene_ids, features = ingredients.joined_features()
+    joined_files = ingredients.joined_files()
+    gene_ids, features = ingredients.joined_features(joined_files)
     previous = None
     if ingredients.previous is not None:
         previous, _ = align(ingredients.previous, release, ingredients.links)
@@ -301,6 +307,7 @@ def _build(ingredients: Ingredients) -> Dataset:
         use_cited_domains=ingredients.needs_cited_domains,
         unlisted=gene_ids.difference(release.ids),
         whole_previous=previous,
+        homology=Homology.of(joined_files),
     )
     _BUILT_FROM[dataset] = ingredients
     return dataset

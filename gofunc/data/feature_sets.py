@@ -36,7 +36,7 @@ class FeatureSet:
         FeatureSet
             With its features sorted by id.
         """
-        table = pd.concat(tables, ignore_index=True)
+        table = pd.concat([table[["protein", "feature", "value"]] for table in tables], ignore_index=True)
         table = table.assign(gene=gene_ids.get_indexer(pd.Index(table["protein"])))
         table = table[(table["gene"] >= 0) & (table["protein"] != table["feature"])]
         features, feature_ids = pd.factorize(table["feature"], sort=True)

@@ -26,6 +26,8 @@ class FeatureFile:
     """A readable name for each feature that has one."""
     hint: str = ""
     """What the user could do to get more out of the file."""
+    lengths: Mapping[str, int] = field(default_factory=dict)
+    """The number of residues of each protein whose sequence or length it gives."""
 
     @property
     def kinds(self) -> list[FeatureKind]:

@@ -76,9 +76,12 @@ class Ingredients:
         """Whether InterPro domains are asked for by name, with no file to give them."""
         return INTERPRO.name in (self.feature_sets or ()) and INTERPRO.name not in self._names_in_files
 
-    def joined_features(self) -> tuple[pd.Index, dict[str, FeatureSet]]:
+    def joined_files(self) -> list[Joined]:
+        """The feature files under the release's gene ids."""
+        return [join(file, self.release, self.links) for file in self.files]
+
+    def joined_features(self, joined_files: Sequence[Joined]) -> tuple[pd.Index, dict[str, FeatureSet]]:
         """The dataset's gene ids, and a matrix over them for each kind of feature that is wanted and in a file."""
-        joined_files = [join(file, self.release, self.links) for file in self.files]
         missing = set(self.feature_sets or ()) - self._names_in_files - {INTERPRO.name}
         if missing:
             raise InputError(

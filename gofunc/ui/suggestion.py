@@ -102,12 +102,7 @@ def support(review: Review, row: int) -> None:
     }
     _table(pd.DataFrame(columns), "No closely related gene has it.", **config)
     if len(genes):
-        count = len(found.papers)
-        st.caption(
-            f"Experiments in {count} distinct paper{'s' * (count > 1)} stand behind these."
-            if count
-            else "⚠ None of these rests on a published experiment."
-        )
+        st.caption(plain(found.papers_in_words))
     st.markdown("**What this gene has that goes with the term**")
     share = alike["with_term"].astype(str) + " of " + alike["of_genes"].astype(str)
     what = (alike["name"] + " (" + alike["id"] + ")").where(alike["name"] != "", alike["id"]) if len(alike) else []
@@ -117,7 +112,9 @@ def support(review: Review, row: int) -> None:
 
 def known_terms(review: Review, row: int) -> None:
     st.markdown("**The gene's known terms**")
-    known = review.evidence.known_terms(review.queue.gene[row])[["name", "evidence", "aspect", "term", "references"]]
+    known = review.evidence.known_terms(review.queue.gene[row])
+    known["name"] = known["name"].mask(known["negated"], "NOT " + known["name"].astype(str))
+    known = known[["name", "evidence", "aspect", "term", "references"]]
     known = known.rename(columns=str.capitalize).rename(columns={"Name": "Term", "Term": "GO id"})
     _table(known, "It has none yet.", Term=st.column_config.TextColumn(width=260))
 

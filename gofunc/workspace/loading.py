@@ -184,10 +184,10 @@ def load_features(path: str | Path, *, search: bool = True) -> FeatureFile:
 
     def read() -> Bundle:
         file = read_features(source, search=search)
-        header = {"report": asdict(file.report), "names": file.names, "hint": file.hint}
+        header = {"report": asdict(file.report), "names": file.names, "hint": file.hint, "lengths": file.lengths}
         return Bundle(header, {"aliases": file.aliases, **file.tables})
 
     header, tables, _ = _cached(["features", checksum(source), search, search and has_diamond()], read)
     feature_tables = {name: table for name, table in tables.items() if name != "aliases"}
     report = replace(Report.from_json(header["report"]), file=source.name)
-    return FeatureFile(feature_tables, report, tables["aliases"], header["names"], header["hint"])
+    return FeatureFile(feature_tables, report, tables["aliases"], header["names"], header["hint"], header["lengths"])

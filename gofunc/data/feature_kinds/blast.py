@@ -12,6 +12,7 @@ import pandas as pd
 from gofunc.common.arrays import Array
 from gofunc.common.errors import InputError
 from gofunc.data.feature_kinds.base import ProteinLinks, Role
+from gofunc.formats.features.blast import ALIGNMENT_COLUMNS
 from gofunc.formats.features.contents import FeatureContents
 
 HALF_BITS = 150
@@ -22,6 +23,7 @@ GET_DIAMOND = (
 )
 _MAKE_DATABASE = "makedb --in in.fa -d db"
 _SEARCH = "blastp --sensitive -k 50 -e 1e-3 -q in.fa -d db -o hits --outfmt 6 qseqid sseqid bitscore"
+_ALIGNMENT_FIELDS = "pident qstart qend sstart send"
 
 
 def _run(program: str, arguments: str, folder: str) -> None:
@@ -41,7 +43,8 @@ def diamond_hits(sequences: Mapping[str, str]) -> pd.DataFrame | None:
     Returns
     -------
     pandas.DataFrame or None
-        protein, feature (the protein that was hit) and value (the bit score); None if DIAMOND is not on PATH.
+        protein, feature (the protein that was hit), value (the bit score) and the alignment's identity and ends. None
+        if DIAMOND is not on PATH.
     """
     program = shutil.which("diamond")
     if program is None:
@@ -52,9 +55,11 @@ def diamond_hits(sequences: Mapping[str, str]) -> pd.DataFrame | None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in.fa").write_text("".join(records))
         _run(program, _MAKE_DATABASE, folder)
-        _run(program, _SEARCH, folder)
-        queries, subjects, bits = np.array(Path(folder, "hits").read_text().split(), float).reshape(-1, 3).T
-    return pd.DataFrame({"protein": ids[queries.astype(int)], "feature": ids[subjects.astype(int)], "value": bits})
+        _run(program, f"{_SEARCH} {_ALIGNMENT_FIELDS}", folder)
+        cells = np.fromfile(Path(folder, "hits"), sep=" ")
+    queries, subjects, bits, *alignment = cells.reshape(-1, 3 + len(ALIGNMENT_COLUMNS)).T
+    hits = pd.DataFrame({"protein": ids[queries.astype(int)], "feature": ids[subjects.astype(int)], "value": bits})
+    return hits.assign(**dict(zip(ALIGNMENT_COLUMNS, np.array(alignment, np.float32), strict=True)))
 
 
 class Blast(ProteinLinks):

@@ -50,4 +50,5 @@ def _read_known_format(path: Path, search: bool) -> FeatureFile:
         else:
             tables[kind.name] = table
     aliases = no_pairs() if contents.aliases is None else contents.aliases
-    return FeatureFile(tables, contents.report, aliases, contents.names, " ".join(hint for hint in hints if hint))
+    lengths = {protein: len(sequence) for protein, sequence in contents.sequences.items()} | dict(contents.lengths)
+    return FeatureFile(tables, contents.report, aliases, contents.names, " ".join(filter(None, hints)), lengths)

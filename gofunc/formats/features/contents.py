@@ -26,7 +26,8 @@ class FeatureContents:
     report: Report
     signatures: Signatures = field(default_factory=Signatures)
     hits: pd.DataFrame | None = None
-    """protein, feature (the protein that was hit) and value (the bit score)."""
+    """protein, feature (the protein that was hit) and value (the bit score); and where they are known, identity (per
+    cent), and the alignment's start, end, feature_start and feature_end."""
     orthologs: pd.DataFrame | None = None
     """protein, feature (its ortholog) and value."""
     sequences: Mapping[str, str] = field(default_factory=dict)
@@ -35,6 +36,8 @@ class FeatureContents:
     """id and alias: symbols and other names that the file gives its proteins."""
     names: Mapping[str, str] = field(default_factory=dict)
     """A readable name for each feature that has one."""
+    lengths: Mapping[str, int] = field(default_factory=dict)
+    """The number of residues of each protein, where the file states it without giving the sequence."""
 
 
 def sort_signatures(pairs: pd.DataFrame) -> Signatures:

@@ -1,0 +1,220 @@
+"""The genes, in any loaded species, that a hit or an ortholog table links to each of a release's genes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gofunc.common.arrays import Array, Matrix, incidence
+from gofunc.common.caching import once_per_object
+from gofunc.data.annotations import Annotations
+from gofunc.data.dataset import Dataset
+from gofunc.data.homology import HIT_COLUMNS, Homology
+
+LEAST_IDENTITY = 40
+"""Per cent, for a gene's closest match in another species. Below it, a shared fold says little of a shared function."""
+LEAST_PARALOG_IDENTITY = 60
+"""Per cent, for any other hit. Paralogs part ways in substrate and role long before they cease to look alike."""
+LEAST_COVERAGE = 70
+"""Per cent of each protein. With less, the two share a domain, and the function may lie in the rest."""
+LEAST_ALIGNED = 100
+"""Residues, where the protein's length is unknown. That is about one whole domain."""
+NEAR_BEST = 0.95
+"""A hit with this share of the gene's best bit score in a species is as close a match as the best."""
+NEAR_RECIPROCAL = 0.75
+"""If another of our genes matches that protein so much better, it is the counterpart, and this gene is its paralog.
+It is lower than `NEAR_BEST`, so that both copies of a duplicated gene count."""
+SAME_PROTEIN_IDENTITY = 98
+"""Per cent. An unnamed entry that is this like one of its own species is most likely the same gene again."""
+
+
+class Pool(NamedTuple):
+    """The genes of several releases, numbered one release after another. The first release is our own."""
+
+    releases: Sequence[Annotations]
+    starts: Array
+    """The number of each release's first gene, and then the total."""
+
+    @classmethod
+    def of(cls, releases: Sequence[Annotations]) -> "Pool":
+        return cls(releases, np.cumsum([0, *(len(release.ids) for release in releases)]))
+
+    def species_of(self, numbers: Array) -> Array:
+        """The position in `releases` of each gene's release."""
+        return np.searchsorted(self.starts, numbers, side="right") - 1
+
+    def located(self, number: int) -> tuple[Annotations, int]:
+        """A gene's release, and its position there."""
+        species = int(self.species_of(np.array(number)))
+        return self.releases[species], number - int(self.starts[species])
+
+    def numbers(self, ids: pd.Index) -> Array:
+        """Each id's number, or -1. An id that several releases have is the first one's."""
+        codes, distinct = ids.factorize()
+        numbers = np.full(len(distinct), -1)
+        for release, start in zip(self.releases, self.starts, strict=False):
+            positions = release.ids.get_indexer(distinct)
+            is_new = (numbers < 0) & (positions >= 0)
+            numbers[is_new] = start + positions[is_new]
+        return numbers[codes]
+
+
+class Link(NamedTuple):
+    """A row of `Homologs.links`."""
+
+    other: int
+    identity: float
+    aligned: float
+    coverage: float
+    other_coverage: float
+    lengths_known: bool
+    is_listed: bool
+    is_own_species: bool
+    is_best: bool
+    is_closest: bool
+    is_close: bool
+
+    @property
+    def kind(self) -> str:
+        """What the other gene is to ours."""
+        if self.is_listed:
+            return "listed as this gene's ortholog"
+        if self.is_own_species:
+            return "a paralog"
+        if self.is_best:
+            return "this gene's best hit in that species"
+        return "close to this gene's best hit in that species" if self.is_closest else "similar, but likely a paralog"
+
+    @property
+    def measures(self) -> str:
+        """The identity and the coverage of our protein, or an empty string if there is no alignment."""
+        if math.isnan(self.identity):
+            return ""
+        coverage = f"{int(self.coverage)}% coverage" if self.lengths_known else "coverage unknown"
+        return f"{int(self.identity)}% identity, {coverage}"
+
+    @property
+    def shortfall(self) -> str:
+        """Why a link that is not close cannot be cited, as the end of a sentence about the other gene."""
+        if not self.measures:
+            return "its hit gives no identity"
+        if self.other_coverage < LEAST_COVERAGE <= self.coverage:
+            return f"too little of it aligns ({self.measures} of this gene, {int(self.other_coverage)}% of that one)"
+        if self.identity < LEAST_IDENTITY:
+            return f"it is too distant to cite ({self.measures})"
+        if self.identity < LEAST_PARALOG_IDENTITY and not self.is_closest:
+            return f"it is too distant to cite for a likely paralog ({self.measures})"
+        return f"the alignment is too short to cite ({self.measures})"
+
+
+def _listed_in(other: Annotations, names: pd.Series) -> pd.DataFrame:
+    """row and position, for each of an ortholog table's names that is a gene of another species.
+
+    A symbol has to match in its letter case, or a table of human genes would pass for one of the mouse's.
+    """
+    positions = np.arange(len(other.ids))
+    spellings = [other.ids.array, (other.genes["db"] + ":" + other.ids).array, other.genes["symbol"].array]
+    known = pd.concat([pd.DataFrame({"name": spelling, "position": positions}) for spelling in spellings])
+    listed = pd.DataFrame({"name": names.array, "row": np.arange(len(names))})
+    return listed.merge(known[known["name"] != ""].drop_duplicates(), on="name")
+
+
+def _orthologs(table: pd.DataFrame, pool: Pool) -> pd.DataFrame:
+    """gene and other (numbers), for one of `Homology.orthologs`."""
+    genes = pool.releases[0].ids.get_indexer(pd.Index(table["protein"]))
+    found = []
+    for other, start in zip(pool.releases[1:], pool.starts[1:], strict=False):
+        listed = _listed_in(other, table["feature"])
+        listed = listed[genes[listed["row"]] >= 0]
+        is_reversed = listed["row"] >= len(table) // 2
+        listed = listed[is_reversed == (is_reversed.mean() > 0.5)]
+        found.append(listed.assign(gene=genes[listed["row"]], other=start + listed["position"], species=start))
+    # Where species share a symbol, it belongs to the one that accounts for more of the table.
+    pairs = pd.concat(sorted(found, key=len, reverse=True))
+    return pairs.loc[pairs["species"] == pairs.groupby("row")["species"].transform("first"), ["gene", "other"]]
+
+
+def _is_same_gene(links: pd.DataFrame, release: Annotations) -> Array:
+    """Which links lead to the gene itself, or to another entry of it."""
+    is_own_species = (links["other"] < len(release.ids)).to_numpy()
+    genes = links["gene"].to_numpy()
+    others = np.where(is_own_species, links["other"], genes)
+    symbol_codes, _ = pd.factorize(release.symbols.str.lower())
+    is_unnamed = (release.symbols == release.ids).to_numpy()
+    is_copy = (links["identity"].to_numpy() >= SAME_PROTEIN_IDENTITY) & (is_unnamed[genes] | is_unnamed[others])
+    return is_own_species & ((symbol_codes[genes] == symbol_codes[others]) | is_copy)
+
+
+def _with_closeness(links: pd.DataFrame, species: Array) -> pd.DataFrame:
+    """The links with their flags, given the position in the pool of each one's other species."""
+    bits = links["bits"]
+    best_of_gene = bits.groupby([links["gene"], species]).transform("max")
+    best_of_other = bits.groupby(links["other"]).transform("max")
+    is_closest = (species > 0) & (bits >= NEAR_BEST * best_of_gene) & (bits >= NEAR_RECIPROCAL * best_of_other)
+    is_alike = links["identity"] >= np.where(is_closest, LEAST_IDENTITY, LEAST_PARALOG_IDENTITY)
+    is_whole = (links["coverage"] >= LEAST_COVERAGE) & (links["other_coverage"] >= LEAST_COVERAGE)
+    is_long = links["lengths_known"] | (links["aligned"] >= LEAST_ALIGNED)
+    return links.assign(
+        is_own_species=species == 0,
+        is_best=is_closest & (bits == best_of_gene),
+        is_closest=is_closest,
+        is_close=links["is_listed"] | (is_alike & is_whole & is_long),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Homologs:
+    """Links from our genes to the genes of a pool. A gene is never linked to another entry of itself."""
+
+    pool: Pool
+    homology: Homology
+
+    @classmethod
+    def of(cls, seen: Dataset, release: Annotations) -> "Homologs":
+        """The links of a release's genes, by the hits, orthologs and other species of a dataset."""
+        return cls(Pool.of([release, *seen.others]), seen.homology)
+
+    @property
+    @once_per_object
+    def links(self) -> pd.DataFrame:
+        """A row for each pair, by gene and then from the closest.
+
+        It has gene (a position), other (a number in the pool), the `HIT_COLUMNS` of the best alignment if there is
+        one, and flags. is_listed: an ortholog table has the pair. is_closest: the two are about each other's best hits
+        across two species, and is_best: no hit of our gene there is better at all. is_close: the pair is listed, or
+        alike enough for an annotation to carry over. There is also is_own_species.
+        """
+        release = self.pool.releases[0]
+        hits = self.homology.hits
+        links = hits[HIT_COLUMNS].assign(
+            gene=release.ids.get_indexer(pd.Index(hits["protein"])), other=self.pool.numbers(pd.Index(hits["other"]))
+        )
+        links = links[(links["gene"] >= 0) & (links["other"] >= 0)]
+        links = links.sort_values("bits", ascending=False, kind="stable").drop_duplicates(["gene", "other"])
+        links = self._with_orthologs(links[~_is_same_gene(links, release)])
+        links = _with_closeness(links, self.pool.species_of(links["other"].to_numpy()))
+        by_priority = links["gene"], ~links["is_listed"], ~links["is_closest"], -links["bits"].fillna(0), links["other"]
+        order = np.lexsort(by_priority[::-1])
+        return links.iloc[order].reset_index(drop=True)
+
+    def _with_orthologs(self, links: pd.DataFrame) -> pd.DataFrame:
+        if not self.homology.orthologs or len(self.pool.releases) == 1:
+            return links.assign(is_listed=False)
+        listed = pd.concat([_orthologs(table, self.pool) for table in self.homology.orthologs]).drop_duplicates()
+        links = links.merge(listed, on=["gene", "other"], how="outer", indicator="found_in")
+        links = links.assign(is_listed=links["found_in"] != "left_only", lengths_known=links["lengths_known"].eq(True))
+        return links.drop(columns="found_in")
+
+    @property
+    @once_per_object
+    def of_genes(self) -> Matrix:
+        """Gene × its rows of `links`."""
+        count = len(self.links)
+        return incidence(self.links["gene"], np.arange(count), (int(self.pool.starts[1]), count))
+
+    def described(self, rows: Array) -> list[Link]:
+        """Some rows of `links`."""
+        return list(map(Link, *(self.links[name].to_numpy()[rows].tolist() for name in Link._fields)))

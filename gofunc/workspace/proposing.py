@@ -1,0 +1,22 @@
+"""The proposals and the evidence for a job's suggestions."""
+
+from typing import TYPE_CHECKING, Any
+
+from gofunc.curation.evidence import Evidence
+from gofunc.curation.proposals import Proposer
+from gofunc.ranking.protocols import visible
+
+if TYPE_CHECKING:
+    from gofunc.workspace.jobs import RankingJob
+
+
+def proposer_for(job: "RankingJob[Any]") -> Proposer:
+    """A new proposer, whose gene positions are those of the job's ranking. Keep it, as its first call is slow."""
+    dataset = job.dataset
+    return Proposer(visible(dataset, job.settings), dataset.annotations)
+
+
+def evidence_for(job: "RankingJob[Any]") -> Evidence:
+    """New evidence, whose gene positions are those of the job's ranking. Its `proposer` shares its one-off work."""
+    dataset = job.dataset
+    return Evidence(visible(dataset, job.settings), dataset.annotations)
