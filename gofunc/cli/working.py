@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gofunc.cli.options import FileOptions
 from gofunc.cli.output import check_out, progress_bar, say
 from gofunc.common.errors import InputError
 from gofunc.data.releases import SPLIT_CAVEAT
-from gofunc.workspace import migration, projects, running
+from gofunc.workspace import migration, projects
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.jobs import Job
-from gofunc.workspace.jobs.base import Result
 from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.project import Project
+
+if TYPE_CHECKING:
+    from gofunc.workspace.jobs.base import Job, Result
 
 EXAMPLES_SHOWN = 3
 
@@ -92,9 +94,11 @@ def note_unused_taxon_rules(files: FileOptions) -> None:
 
 @contextmanager
 def done(
-    job: Job[Result], files: FileOptions, out: Path | None = None, scheduler: str | None = None
-) -> Iterator[Result]:
+    job: "Job[Result]", files: FileOptions, out: Path | None = None, scheduler: str | None = None
+) -> Iterator["Result"]:
     """A job's result, for the block to write. The run is then kept in its project."""
+    from gofunc.workspace import running  # it imports the models, which the commands with no job need not wait for
+
     if out:
         check_out(out, job.paths())
     report_on(job.loaded)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize
 
 from gofunc.common.arrays import Array
 from gofunc.models.solver import logistic
@@ -99,6 +98,8 @@ def weigh(signals: Array, restored: Array, supporting: Array) -> Array:
 
 def _bounded_minimum(hessian: Array, target: Array, is_free: Array) -> Array:
     """The w that minimises ½ w·hessian·w − target·w, among those that are negative only where `is_free`."""
+    from scipy import linalg, optimize  # slow to import, and every job imports the ranker
+
     # A free weight is the difference of two parts that are not negative.
     identity = np.eye(len(target))
     weights_of_parts = np.hstack([identity, -identity[:, is_free]])
