@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, papers, ranker, topics, versus
+from benchmarks import breadth, dashboard, models, papers, ranker, topics, versus
 from benchmarks.harness import Data, markdown
 
 SUITES = {
     "versus": versus.tables,
-    "models": breadth.models,
+    "models": models.every_model,
     "topics": topics.tables,
-    "files": breadth.files,
-    "scale": breadth.scale,
+    "files": breadth.tables,
+    "scale": models.growth,
     "pages": dashboard.tables,
     "ranker": ranker.targets,
     "signals": ranker.signals,
@@ -25,14 +25,16 @@ SUITES = {
 
 @click.command()
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
-@click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(suites: tuple[str, ...], data: Path) -> None:
-    """Run the SUITES, or all of them. DATA holds the folders ontology/, annotations/ and features/."""
+@click.option("--data", "folder", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(suites: tuple[str, ...], folder: Path) -> None:
+    """Run the SUITES, or all of them. The data folder holds the folders ontology/, annotations/ and features/."""
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GOFUNC_HOME"] = str(Path(scratch, "home"))
+        data = Data(folder.absolute(), Path(scratch))
         for suite in suites or SUITES:
-            for title, rows in SUITES[suite](Data(data.absolute(), Path(scratch))):
+            for title, rows in SUITES[suite](data):
                 click.echo(f"## {title}\n\n{markdown(rows)}\n")
 
 
-main()
+if __name__ == "__main__":
+    main()

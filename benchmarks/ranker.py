@@ -1,15 +1,15 @@
 """How many of the ranker's predictions are confirmed, and what each signal adds."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Data, Tables, spread_of
+from benchmarks.harness import Data, Row, Rows, Tables, mean_and_deviation
 from gofunc.common.caching import JobCache, job_cache
-from gofunc.data.dataset import Dataset
-from gofunc.evaluation.backtest import TOP, LaterRelease, quick_backtest, tally
+from gofunc.evaluation.backtest import TOP, Counts, LaterRelease, quick_backtest, tally
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.ranker.signals import all_signals
 from gofunc.ranking.protocols import reproducibly
@@ -17,100 +17,140 @@ from gofunc.ranking.settings import Settings
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.loaded import LoadedInputs
 
-FOUR = ("chicken", "zebrafish", "yeast-sgd", "yeast")
-SEEDS = range(3)
+TUNING_SETS = ("chicken", "zebrafish", "yeast-sgd", "yeast")
+SEEDS = (0, 1, 2)
+BASELINES = ("svd", "frequency", "knn")
+QUICK_BASELINES = ("svd", "frequency")
+"""For human, where `knn` takes most of a minute for each seed."""
 
 
-@cache
-def _task(inputs: Inputs) -> tuple[Dataset, LaterRelease]:
-    dataset = (loaded := LoadedInputs(inputs)).dataset(backtest=True)
-    return dataset, LaterRelease.of(dataset, loaded.pair[1])
+class _SeedCounts(NamedTuple):
+    """Each has one number for each seed."""
+
+    confirmed: np.ndarray
+    by_experiment: np.ndarray
 
 
-@cache
-def _shared(inputs: Inputs) -> JobCache:
-    """What the seeds and settings of one data set have in common."""
-    return JobCache()
+class _Backtests:
+    """Back-tests on one data set, which share all that does not depend on their settings."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        loaded = LoadedInputs(inputs)
+        _, newer = loaded.pair
+        self.dataset = loaded.dataset(backtest=True)
+        self.later = LaterRelease.of(self.dataset, newer)
+        self.cache = JobCache()
+
+    def total(self, settings: Settings) -> Counts:
+        with job_cache(self.cache), reproducibly():
+            outcomes = quick_backtest(self.dataset, self.later, settings, TaxonRules(), TOP)
+        return tally(outcomes)["total"]
+
+    def over_seeds(self, settings: Settings) -> _SeedCounts:
+        totals = [self.total(replace(settings, seed=seed)) for seed in SEEDS]
+        return _SeedCounts(
+            confirmed=np.array([total["confirmed"] for total in totals]),
+            by_experiment=np.array([total["by_experiment"] for total in totals]),
+        )
 
 
-def _count(inputs: Inputs, **choices: Any) -> np.ndarray:
-    """Confirmed, and confirmed by experiment."""
-    with job_cache(_shared(inputs)), reproducibly():
-        total = tally(quick_backtest(*_task(inputs), Settings(**choices), TaxonRules(), TOP))["total"]
-    return np.array([total["confirmed"], total["by_experiment"]])
+def _tuning_sets(data: Data, protocol: str) -> dict[str, Inputs]:
+    """Only yeast has features, and only under `strict`."""
+    return {name: data.inputs(name, extras=name == "yeast" and protocol == "strict") for name in TUNING_SETS}
 
 
-def _sets(data: Data, protocol: str) -> dict[str, Inputs]:
-    return {name: data.inputs(name, extras=name == "yeast" and protocol == "strict") for name in FOUR}
+class _Comparison(NamedTuple):
+    ranker: _SeedCounts
+    baselines: dict[str, float]
+    """Each one's mean number confirmed."""
+
+    def row(self, title: str) -> Row:
+        row = {
+            "Set": title,
+            "`ranker`": mean_and_deviation(self.ranker.confirmed),
+            "By experiment": mean_and_deviation(self.ranker.by_experiment),
+        }
+        return row | {f"`{model}`": f"{confirmed:,.0f}" for model, confirmed in self.baselines.items()}
 
 
-def _over_seeds(inputs: Inputs, **choices: Any) -> np.ndarray:
-    return np.array([_count(inputs, seed=seed, **choices) for seed in SEEDS])
+def _compare(inputs: Inputs, protocol: str, baselines: Sequence[str] = BASELINES) -> _Comparison:
+    """The baselines see the release alone."""
+    ranker = _Backtests(inputs).over_seeds(Settings(protocol=protocol))
+    on_release = _Backtests(replace(inputs, features=(), other_species=()))
+    means = {}
+    for model in baselines:
+        counts = on_release.over_seeds(Settings(model=model, protocol=protocol))
+        means[model] = counts.confirmed.mean()
+    return _Comparison(ranker, means)
 
 
-def _cells(counts: np.ndarray) -> dict[str, str]:
-    return {"`ranker`": spread_of(counts[:, 0].tolist()), "By experiment": spread_of(counts[:, 1].tolist())}
+def _together(comparisons: Sequence[_Comparison]) -> _Comparison:
+    ranker = _SeedCounts(
+        confirmed=np.sum([one.ranker.confirmed for one in comparisons], axis=0),
+        by_experiment=np.sum([one.ranker.by_experiment for one in comparisons], axis=0),
+    )
+    baselines = {model: sum(one.baselines[model] for one in comparisons) for model in BASELINES}
+    return _Comparison(ranker, baselines)
+
+
+def _confirmed_rows(data: Data, protocol: str) -> Rows:
+    comparisons = {name: _compare(inputs, protocol) for name, inputs in _tuning_sets(data, protocol).items()}
+    comparisons["**The four together**"] = _together(list(comparisons.values()))
+    comparisons["human, not tuned on"] = _compare(data.inputs("human"), protocol, QUICK_BASELINES)
+    if protocol == "strict":
+        comparisons["zebrafish with human and mouse"] = _compare(data.inputs("zebrafish", extras=True), protocol)
+    return [comparison.row(title) for title, comparison in comparisons.items()]
+
+
+def _earlier_release_row(data: Data, *, previous: str, older: str, newer: str) -> Row:
+    inputs = Inputs(
+        ontologies=data.obo("go-2019-01"),
+        older=data.gaf(older),
+        newer=data.gaf(newer),
+        id_maps=data.features("yeast-2019.gpi.gz"),
+    )
+    alone = _Backtests(inputs).over_seeds(Settings())
+    with_previous = _Backtests(replace(inputs, previous=data.gaf(previous))).over_seeds(Settings())
+    return {
+        "Back-test": f"{older} → {newer}",
+        "Alone": mean_and_deviation(alone.confirmed),
+        "Earlier release": previous,
+        "With it": mean_and_deviation(with_previous.confirmed),
+    }
 
 
 def targets(data: Data) -> Tables:
     for protocol in ("strict", "paper"):
-        more = {"human, not tuned on": data.inputs("human")}
-        more |= (
-            {"zebrafish with human and mouse": data.inputs("zebrafish", extras=True)} if protocol == "strict" else {}
-        )
-        rows, found = [], []
-        for name, inputs in (_sets(data, protocol) | more).items():
-            plain = replace(inputs, features=(), other_species=())
-            baselines = {m: _over_seeds(plain, model=m, protocol=protocol)[:, 0].mean() for m in ("svd", "frequency")}
-            if "human," not in name:
-                baselines["knn"] = _over_seeds(plain, model="knn", protocol=protocol)[:, 0].mean()
-            found.append((_over_seeds(inputs, protocol=protocol), baselines))
-            rows.append({"Set": name} | _cells(found[-1][0]) | {f"`{m}`": f"{n:.0f}" for m, n in baselines.items()})
-        sums = {f"`{m}`": f"{sum(others[m] for _, others in found[:4]):,.0f}" for m in found[0][1]}
-        rows.insert(
-            4, {"Set": "**The four together**"} | _cells(np.sum([counts for counts, _ in found[:4]], axis=0)) | sums
-        )
-        yield f"Confirmed of 750, {protocol}", rows
-        _task.cache_clear()
-        _shared.cache_clear()
-    gpi, rows = data.features("yeast-2019.gpi.gz"), []
-    for older, newer, previous in (
-        ("yeast-sgd-2017-09", "yeast-2020-03", "yeast-sgd-2011-12"),
-        ("yeast-2020-03", "yeast-2025-12", "yeast-sgd-2017-09"),
-    ):
-        inputs = Inputs(ontologies=(data.obo("go-2019-01"),), older=data.gaf(older), newer=data.gaf(newer), id_maps=gpi)
-        alone, taught = (
-            _over_seeds(one)[:, 0].tolist() for one in (inputs, replace(inputs, previous=data.gaf(previous)))
-        )
-        rows.append(
-            {
-                "Back-test": f"{older} → {newer}",
-                "Alone": spread_of(alone),
-                "Earlier release": previous,
-                "With it": spread_of(taught),
-            }
-        )
+        yield f"Confirmed of 750, {protocol}", _confirmed_rows(data, protocol)
+    rows = [
+        _earlier_release_row(data, previous="yeast-sgd-2011-12", older="yeast-sgd-2017-09", newer="yeast-2020-03"),
+        _earlier_release_row(data, previous="yeast-sgd-2017-09", older="yeast-2020-03", newer="yeast-2025-12"),
+    ]
     yield "Learning from a real earlier release, strict", rows
 
 
+def _confirmed_without(data_sets: dict[str, Inputs], protocol: str) -> Counter[str]:
+    """By the signal that is left out, or "nothing": the number confirmed in all the data sets."""
+    confirmed: Counter[str] = Counter()
+    for inputs in data_sets.values():
+        backtests = _Backtests(inputs)
+        for left_out in ("nothing", *all_signals()):
+            settings = Settings(protocol=protocol, options={"without": left_out})
+            confirmed[left_out] += backtests.total(settings)["confirmed"]
+    return confirmed
+
+
 def signals(data: Data) -> Tables:
+    with_other_species = {"zebrafish": data.inputs("zebrafish", extras=True)}
     columns = {
-        "Strict, four sets": (list(_sets(data, "strict").values()), "strict"),
-        "Zebrafish with human and mouse": ([data.inputs("zebrafish", extras=True)], "strict"),
-        "Paper, four sets": (list(_sets(data, "paper").values()), "paper"),
+        "Strict, four sets": _confirmed_without(_tuning_sets(data, "strict"), "strict"),
+        "Zebrafish with human and mouse": _confirmed_without(with_other_species, "strict"),
+        "Paper, four sets": _confirmed_without(_tuning_sets(data, "paper"), "paper"),
     }
-    counts = {
-        column: np.sum(
-            [
-                [_count(one, protocol=protocol, options={"without": s})[0] for s in ("nothing", *all_signals())]
-                for one in sets
-            ],
-            axis=0,
-        )
-        for column, (sets, protocol) in columns.items()
-    }
-    rows = [{"Signal": "All together"} | {column: f"{found[0]:,}" for column, found in counts.items()}]
-    for number, signal in enumerate(all_signals().values(), 1):
-        words = signal.explanation
-        rows.append({"Signal": words[0].upper() + words[1:]} | {c: f"{n[0] - n[number]:+}" for c, n in counts.items()})
+    with_all = {column: f"{without['nothing']:,}" for column, without in columns.items()}
+    rows = [{"Signal": "All together"} | with_all]
+    for name, signal in all_signals().items():
+        title = signal.explanation[0].upper() + signal.explanation[1:]
+        gains = {column: f"{without['nothing'] - without[name]:+}" for column, without in columns.items()}
+        rows.append({"Signal": title} | gains)
     yield "What each signal adds to all the others, seed 0", rows

@@ -15,7 +15,7 @@ from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.exceptions import ConvergenceWarning
 
 import gofunc
-from benchmarks.harness import PAIRS, Data, Rows, Tables, seconds, spread_of
+from benchmarks.harness import PAIRS, Data, Rows, Tables, mean_and_deviation, seconds
 from gofunc.common.arrays import row_sizes
 from gofunc.common.work import Progress
 from gofunc.data.annotations import Annotations
@@ -92,7 +92,7 @@ def _compare(data: Data, organism: str) -> Rows:
                 "Model": f"`{contender.model}`",
                 "Fitted by": contender.title,
                 "CPU time of a back-test": seconds(float(np.median([outcome.cpu_seconds for outcome in outcomes]))),
-                "Confirmed": spread_of([outcome.confirmed for outcome in outcomes]),
+                "Confirmed": mean_and_deviation([outcome.confirmed for outcome in outcomes]),
             }
         )
     return rows

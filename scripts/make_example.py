@@ -12,29 +12,51 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 OUT = Path(__file__).parent.parent / "gofunc" / "example"
 HITS_KEPT = 2
 """Each zebrafish protein's best hits in each other species."""
 OBO_TAGS = r"\[|$|(\w+-version|subsetdef|id|name|namespace|def|alt_id|is_a|relationship|subset|is_obs\w+|replaced_by):"
+"""Matches the start of a stanza, an empty line, or a tag that gofunc reads."""
 CREDIT = "!A subset of {}. Gene Ontology Consortium and UniProt-GOA, CC BY 4.0."
 
+Row: TypeAlias = list[str]
+# Positions in a row of GAF.
+GENE = 1
+SYMBOL = 2
+EVIDENCE = 6
+WITH_FROM = 7
+EXTENSION = 15
+# Positions in a row of BLAST's table.
+QUERY = 0
+SUBJECT = 1
+BIT_SCORE = 11
 
-def lines(path: Path) -> list[str]:
+
+def read_lines(path: Path) -> list[str]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         return file.read().splitlines()
 
 
-def rows(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in lines(path) if not line.startswith("!")]
+def read_rows(path: Path) -> list[Row]:
+    return [line.split("\t") for line in read_lines(path) if not line.startswith("!")]
 
 
-def write(name: str, content: Iterable[str]) -> None:
-    (OUT / f"{name}.xz").write_bytes(lzma.compress("".join(f"{line}\n" for line in content).encode(), preset=9))
+def read_release(data: Path, name: str) -> list[Row]:
+    return read_rows(data / "annotations" / f"{name}.gaf.gz")
 
 
-def write_gaf(name: str, kept: Iterable[list[str]]) -> None:
-    write(f"{name}.gaf", ["!gaf-version: 2.0", CREDIT.format(name), *("\t".join([*row[:15], "", ""]) for row in kept)])
+def write(name: str, lines: Iterable[str]) -> None:
+    text = "".join(f"{line}\n" for line in lines)
+    (OUT / f"{name}.xz").write_bytes(lzma.compress(text.encode(), preset=9))
+
+
+def write_release(name: str, rows: list[Row], genes: set[str]) -> None:
+    """The rows of some genes, with their last two columns emptied."""
+    lines = ["!gaf-version: 2.0", CREDIT.format(name)]
+    lines += ["\t".join([*row[:EXTENSION], "", ""]) for row in rows if row[GENE] in genes]
+    write(f"{name}.gaf", lines)
 
 
 def without_comments(line: str) -> str:
@@ -44,37 +66,61 @@ def without_comments(line: str) -> str:
     return line.split(" ! ")[0]
 
 
+def write_ontology(data: Path, name: str) -> None:
+    lines = read_lines(data / "ontology" / f"{name}.obo.gz")
+    write(f"{name}.obo", [without_comments(line) for line in lines if re.match(OBO_TAGS, line)])
+
+
+def write_domains(rows: list[Row]) -> None:
+    """InterPro entries, as the electronic annotations cite them."""
+    pairs: set[str] = set()
+    for row in rows:
+        if row[EVIDENCE] == "IEA":
+            entries = re.findall(r"IPR\d{6}", row[WITH_FROM])
+            pairs.update(f"{row[GENE]}\t{entry}" for entry in entries)
+    write("zebrafish-interpro-2014.tsv", ["gene\tfeature", *sorted(pairs)])
+
+
+def best_subjects(hits: list[Row], among: set[str]) -> set[str]:
+    """The first few subjects of each query, from hits that are sorted best first."""
+    subjects = set()
+    taken: Counter[str] = Counter()
+    for hit in hits:
+        if hit[SUBJECT] in among and taken[hit[QUERY]] < HITS_KEPT:
+            taken[hit[QUERY]] += 1
+            subjects.add(hit[SUBJECT])
+    return subjects
+
+
+def related_genes(theirs: list[Row], zebrafish: list[Row], hits: list[Row]) -> set[str]:
+    """Another species' genes that are among the best hits, or are curated and have a zebrafish gene's symbol."""
+    symbols = {row[SYMBOL].lower() for row in zebrafish}
+    namesakes = {row[GENE] for row in theirs if row[SYMBOL].lower() in symbols and row[EVIDENCE] != "IEA"}
+    return namesakes | best_subjects(hits, among={row[GENE] for row in theirs})
+
+
 def main(data: Path) -> None:
-    for name in ("go-2014-10", "go-2019-01"):
-        used = (line for line in lines(data / f"ontology/{name}.obo.gz") if re.match(OBO_TAGS, line))
-        write(f"{name}.obo", map(without_comments, used))
+    write_ontology(data, "go-2014-10")
+    write_ontology(data, "go-2019-01")
 
-    fasta = lines(data / "features/zebrafish-swissprot-2014.fasta.gz")
-    proteins = {line[1:].split()[0] for line in fasta if line.startswith(">")}
+    fasta = read_lines(data / "features" / "zebrafish-swissprot-2014.fasta.gz")
     write("zebrafish-sequences-2014.fasta", fasta)
-    releases = {
-        name: [row for row in rows(data / f"annotations/{name}.gaf.gz") if row[1] in proteins]
-        for name in ("zebrafish-2014-09", "zebrafish-2019-01")
-    }
-    for name, kept in releases.items():
-        write_gaf(name, kept)
-    older = releases["zebrafish-2014-09"]
-    domains = {f"{row[1]}\t{entry}" for row in older if row[6] == "IEA" for entry in re.findall(r"IPR\d{6}", row[7])}
-    write("zebrafish-interpro-2014.tsv", ["gene\tfeature", *sorted(domains)])
+    proteins = {line[1:].split()[0] for line in fasta if line.startswith(">")}
 
-    hits = sorted(rows(data / "features/zebrafish-diamond-2014.tsv.gz"), key=lambda hit: (hit[0], -float(hit[11])))
-    symbols, subjects = {row[2].lower() for row in older}, set(proteins)
+    older = [row for row in read_release(data, "zebrafish-2014-09") if row[GENE] in proteins]
+    write_release("zebrafish-2014-09", older, proteins)
+    write_release("zebrafish-2019-01", read_release(data, "zebrafish-2019-01"), proteins)
+    write_domains(older)
+
+    hits = read_rows(data / "features" / "zebrafish-diamond-2014.tsv.gz")
+    hits.sort(key=lambda hit: (hit[QUERY], -float(hit[BIT_SCORE])))
+    bundled = set(proteins)
     for name in ("human-2014-09", "mouse-2014-09"):
-        theirs = rows(data / f"annotations/{name}.gaf.gz")
-        ids, taken, wanted = {row[1] for row in theirs}, Counter[str](), set()
-        for query, subject, *_ in hits:
-            if subject in ids and taken[query] < HITS_KEPT:
-                taken[query] += 1
-                wanted.add(subject)
-        wanted |= {row[1] for row in theirs if row[2].lower() in symbols and row[6] != "IEA"}
-        write_gaf(name, (row for row in theirs if row[1] in wanted))
-        subjects |= wanted
-    write("zebrafish-diamond-2014.tsv", ("\t".join(hit) for hit in hits if hit[1] in subjects))
+        theirs = read_release(data, name)
+        related = related_genes(theirs, older, hits)
+        write_release(name, theirs, related)
+        bundled |= related
+    write("zebrafish-diamond-2014.tsv", ["\t".join(hit) for hit in hits if hit[SUBJECT] in bundled])
 
 
 if __name__ == "__main__":
