@@ -97,8 +97,8 @@ def _import_row(project: Project, workbook: Path) -> Row:
     return {"Export": "That workbook imported", "Command line": str(command)}
 
 
-def _cafa_row(ranking: gofunc.Ranking) -> Row:
-    elapsed = timed(lambda: "".join(cafa_lines(ranking.table(), "team")))
+def _cafa_row(ranking: gofunc.Suggestions) -> Row:
+    elapsed = timed(lambda: "".join(cafa_lines(ranking.table(evidence=False), "team")))
     return {"Export": f"{len(ranking):,} predictions for CAFA", "Python": seconds(elapsed)}
 
 

@@ -4,6 +4,8 @@ from .api import predict as predict
 from .api import sweep as sweep
 from .api import validate as validate
 from .common.errors import InputError as InputError
+from .curation.focus import Focus as Focus
+from .curation.suggestions import Suggestions as Suggestions
 from .data.annotations import Annotations as Annotations
 from .data.dataset import Dataset as Dataset
 from .data.features import FeatureFile as FeatureFile

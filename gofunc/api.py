@@ -6,6 +6,8 @@ from typing import Any
 
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
+from gofunc.curation.focus import Focus
+from gofunc.curation.suggestions import Suggestions
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.links import Links
@@ -16,7 +18,7 @@ from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.sweep import Grid, Sweep, run_sweep
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ranking.cautions import cautions_before
-from gofunc.ranking.prediction import DEPTH, Ranking, rank
+from gofunc.ranking.prediction import DEPTH, rank
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.points import PointCache
 
@@ -49,10 +51,13 @@ def predict(
     options: Mapping[str, Any] | None = None,
     max_share: float = Settings.max_share,
     upgrade: bool = Settings.upgrade,
+    genes: Sequence[str] = (),
+    under: Sequence[str] = (),
+    papers: Sequence[str | int] = (),
     taxon_rules: TaxonRules | None = None,
     depth: int = DEPTH,
     progress: Progress = silent,
-) -> Ranking:
+) -> Suggestions:
     """Rank the annotations that a release lacks.
 
     Parameters
@@ -77,24 +82,34 @@ def predict(
         Under "strict", only terms that at most this share of the aspect's genes carry are offered.
     upgrade
         Under "strict", offer the pairs that exist only as IEA in place of new ones.
+    genes
+        Rank only these genes, given by id, symbol or synonym. No filter changes a score.
+    under
+        Rank only these terms and their descendants, given by id or whole name.
+    papers
+        Rank only the genes that were annotated from these papers, given by PMID.
     taxon_rules
         From `load_taxon_rules`, to block the terms that the organism cannot have.
     depth
-        The ranking is complete down to this many pairs of each aspect. Below, it keeps each gene's and term's best.
+        The ranking is complete down to this many pairs of each aspect, counted after the filters. Below, it keeps each
+        gene's and term's best.
     progress
         Told the share done and the current step. It cancels the work by raising.
 
     Returns
     -------
-    Ranking
-        The novel pairs, best first.
+    Suggestions
+        A `Ranking` of the novel pairs, best first, whose `table` proposes each one's relation and evidence.
 
     Examples
     --------
     >>> from gofunc import example
     >>> old, _ = example.releases()
-    >>> predict(old, model="svd", aspects=["CC"]).table(top=2).columns.tolist()
+    >>> predict(old, model="svd", aspects=["CC"]).table(top=2).columns.tolist()[:7]
     ['gene', 'symbol', 'term', 'name', 'aspect', 'score', 'doubt']
+    >>> table = predict(old, model="svd", genes=["tp53"], under=["nucleus"]).table()
+    >>> set(table["symbol"]), set(table["evidence"])
+    ({'tp53'}, {'RCA'})
     """
     from_keywords = Settings(
         model=model,
@@ -108,8 +123,12 @@ def predict(
     )
     settings = _one_of(settings, from_keywords)
     dataset = Dataset.of(data)
+    focus = Focus(genes=genes, under=under, papers=papers)
+    scope = focus.scope(dataset.annotations, dataset.links, settings.aspects)
     _log_cautions(dataset, [settings])
-    return rank(dataset, settings, taxon_rules=taxon_rules or TaxonRules(), depth=depth, progress=progress)
+    rules = taxon_rules or TaxonRules()
+    ranking = rank(dataset, settings, taxon_rules=rules, depth=depth, scope=scope, progress=progress)
+    return Suggestions.of(ranking, dataset)
 
 
 def validate(

@@ -51,8 +51,10 @@ def test_discover(project, planted, files, open_page):
     from_project = run_cli("predict", "--project", "zebrafish", "--out", "-")[1]
     data = gofunc.Dataset.of(planted.new, features=planted.features[:1], previous=planted.old)
     by_job = gofunc.DiscoverJob(inputs=project.inputs()).run().table()
-    assert len(on_page) > 100 and on_page.equals(gofunc.predict(data).table()) and on_page.equals(by_job)
-    assert by_command == from_project == tsv(on_page).decode()
+    assert (
+        len(on_page) > 100 and on_page.equals(by_job[on_page.columns]) and by_job.equals(gofunc.predict(data).table())
+    )
+    assert by_command == from_project == tsv(by_job).decode()
 
 
 def test_back_test(project, planted, dataset, files, open_page):

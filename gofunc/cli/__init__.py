@@ -6,13 +6,13 @@ import click
 from click.core import ParameterSource
 
 from gofunc import __version__
-from gofunc.cli import files, jobs, review
+from gofunc.cli import files, jobs, predict, review
 from gofunc.cli.dashboard import ServerOptions, serve
 from gofunc.cli.options import gathered
 from gofunc.common.errors import InputError
 
 COMMANDS = [
-    jobs.predict,
+    predict.predict,
     jobs.validate,
     jobs.sweep,
     jobs.crossval,

@@ -1,4 +1,4 @@
-"""The commands that run models. Each describes a job, and writes its result."""
+"""The commands that test models. Each describes a job, and writes its result."""
 
 import json
 from dataclasses import replace
@@ -27,28 +27,6 @@ _counting = options.together(
     ),
     options.split_at,
 )
-
-
-@click.command()
-@options.release
-@click.option("--top", type=click.IntRange(1), default=10_000, help="Rows to write for each aspect.")
-@options.out
-@options.one_model
-def predict(files: FileOptions, model: ModelOptions, top: int, out: Path) -> None:
-    """Rank the annotations that a release lacks, best first."""
-    from gofunc.cli.working import done, inputs_of
-    from gofunc.ranking.prediction import DEPTH, NOTHING_FOUND
-    from gofunc.workspace.jobs import DiscoverJob
-
-    inputs = inputs_of(files)
-    job = DiscoverJob(inputs=inputs, selection=model.selection(), settings=model.settings(), depth=max(top, DEPTH))
-    with done(job, files, out) as ranking:
-        for kind, count in ranking.held_back.items():
-            if count:
-                say(f"Held back {count:,}: {kind}")
-        if not len(ranking):
-            say(NOTHING_FOUND)
-        write_table(out, ranking.table(top), "predictions")
 
 
 @click.command()

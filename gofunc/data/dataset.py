@@ -150,6 +150,11 @@ class Dataset:
         return self.unlisted.get_indexer(self.ids) < 0
 
     @property
+    def links(self) -> Links:
+        """The other ids of its genes that `Dataset.of` was given."""
+        return _BUILT_FROM[self].links if self in _BUILT_FROM else Links()
+
+    @property
     def targets(self) -> Array:
         """The positions of the genes that may be scored."""
         return np.arange(len(self.ids))

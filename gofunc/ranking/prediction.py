@@ -123,6 +123,15 @@ class Ranking:
         return self.named(pairs).reset_index(drop=True)
 
 
+class Scope(NamedTuple):
+    """The only pairs to rank. The model learns as it would without them, so their scores do not change."""
+
+    genes: Array
+    """A mask of the dataset's genes."""
+    terms: Array
+    """A mask of the ontology's terms."""
+
+
 class _ScoredBlock(NamedTuple):
     genes: Array
     scores: Array
@@ -144,10 +153,12 @@ class _Sieve:
     term_blocks: Array
     doubted: Doubted | None
     """None under the paper's protocol, which takes out neither blocked nor doubtful pairs."""
+    wanted: Array
+    """A mask of the problem's terms."""
 
     def scored(self, genes: Array) -> _ScoredBlock:
         problem = self.offered.problem
-        scores = self.scorer(genes) * problem.wanted
+        scores = self.scorer(genes) * self.wanted
         known = problem.known[genes]
         scores[entry_rows(known), known.indices] = 0
         if self.offered.allowed_pairs is not None:
@@ -200,6 +211,7 @@ def rank_aspect(
     doubts: Doubts,
     depth: int,
     only_genes: Array | None = None,
+    scope: Scope | None = None,
     progress: Progress = silent,
 ) -> RankedAspect:
     """One aspect's main queue and then its doubtful lane, each best first.
@@ -214,14 +226,18 @@ def rank_aspect(
     negated = as_csr(release.ruled_out[in_release][:, problem.terms])
     scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE))
     doubted = doubts.among(in_release, problem.terms) if settings.strict else None
-    sieve = _Sieve(scorer, offered, negated, term_blocks, doubted)
+    wanted = problem.wanted if scope is None else problem.wanted & scope.terms[problem.terms]
+    sieve = _Sieve(scorer, offered, negated, term_blocks, doubted, wanted)
+    blocks = gene_blocks(problem)
+    if scope is not None:
+        blocks = [kept for genes in blocks if len(kept := genes[scope.genes[in_release[genes]]])]
 
     each = BEST_OF_EACH if only_genes is None else 1
     shortlist = Shortlist(problem.known.shape, overall=depth, each=each, seed=settings.seed)
     doubtful = Shortlist(problem.known.shape, overall=depth, each=each, seed=settings.seed)
     blocked = []
     scoring = portion(progress, FITTING_SHARE, 1)
-    for block in map_in_threads(sieve.scored, gene_blocks(problem), scoring, "scoring genes"):
+    for block in map_in_threads(sieve.scored, blocks, scoring, "scoring genes"):
         shortlist.add(block.genes, block.scores)
         blocked.append(block.blocked)
         if block.doubtful is not None and only_genes is None:
@@ -251,6 +267,7 @@ def rank(
     taxon_rules: TaxonRules,
     doubts: Doubts | None = None,
     depth: int = DEPTH,
+    scope: Scope | None = None,
     progress: Progress = silent,
 ) -> Ranking:
     """The pairs that a dataset's release lacks, in all the chosen aspects. `doubts` defaults to the dataset's own."""
@@ -261,8 +278,17 @@ def rank(
     held_back = Counter[str]()
     with reproducibly():
         for aspect, part in by_aspect(settings, progress):
+            if scope is not None and not scope.terms[dataset.ontology.aspect == aspect].any():
+                continue
             ranked = rank_aspect(
-                dataset, settings, aspect, taxon_rules=taxon_rules, doubts=doubts, depth=depth, progress=part
+                dataset,
+                settings,
+                aspect,
+                taxon_rules=taxon_rules,
+                doubts=doubts,
+                depth=depth,
+                scope=scope,
+                progress=part,
             )
             tables.append(ranked.pairs)
             held_back.update(ranked.held_back)

@@ -7,6 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from gofunc.common.work import Progress, silent
+from gofunc.curation.focus import Focus
+from gofunc.curation.lookup import genes_named
+from gofunc.curation.suggestions import Suggestions
+from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.backtest import TOP, Backtest, LaterRelease, backtest
 from gofunc.models.ranker import rests_on_sequence
@@ -15,6 +19,7 @@ from gofunc.ranking.prediction import DEPTH, Ranking, rank
 from gofunc.ranking.settings import MAX_SHARE, Settings
 from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.jobs.base import Job, Result
+from gofunc.workspace.loading import load_features
 from gofunc.workspace.results import StoredRanking, load_ranking, save_ranking
 
 
@@ -65,7 +70,7 @@ class RankingJob(Job[Result]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscoverJob(RankingJob[Ranking]):
+class DiscoverJob(RankingJob[Suggestions]):
     """Rank the annotations that the latest release lacks, on the newest ontology.
 
     Parameters
@@ -78,22 +83,42 @@ class DiscoverJob(RankingJob[Ranking]):
         The model and the protocol.
     depth
         The ranking is complete down to this many pairs of each aspect.
+    focus
+        The genes, papers or branches of GO to rank alone. The depth then counts only their pairs.
     """
 
     kind: ClassVar[str] = "discover"
     purpose: ClassVar[str] = "Discover"
 
     depth: int = DEPTH
+    focus: Focus = field(default_factory=Focus)
 
     @property
     def is_backtest(self) -> bool:
         return False
 
-    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Ranking:
-        rules = self.loaded.taxon_rules
-        return rank(
-            self.dataset, self.settings, taxon_rules=rules, doubts=self.doubts, depth=self.depth, progress=progress
+    def check_focus(self) -> None:
+        """Refuse an unknown gene, term or paper without waiting for a search of the sequences."""
+        loaded = self.loaded
+        release = loaded.latest
+        if self.focus.genes and genes_named(release, loaded.links, self.focus.genes).unknown:
+            files = [load_features(path, search=False) for path in self.inputs.features]  # they may add genes
+            release = Dataset.of(release, features=files, links=loaded.links).annotations
+        self.focus.scope(release, loaded.links, self.settings.aspects)
+
+    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Suggestions:
+        dataset = self.dataset
+        scope = self.focus.scope(dataset.annotations, self.loaded.links, self.settings.aspects)
+        ranking = rank(
+            dataset,
+            self.settings,
+            taxon_rules=self.loaded.taxon_rules,
+            doubts=self.doubts,
+            depth=self.depth,
+            scope=scope,
+            progress=progress,
         )
+        return Suggestions.of(ranking, dataset)
 
     def save(self, result: Ranking, path: Path) -> None:
         save_ranking(path, StoredRanking(self.with_chains(result), baseline={}))
