@@ -7,12 +7,15 @@ import numpy as np
 from gofunc.common.arrays import row_of, row_sizes
 from gofunc.curation.lookup import genes_of_terms
 from gofunc.curation.papers import first_paper, is_high_throughput, rows_of_genes
+from gofunc.curation.relations import WEAKER, stated_relations
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.models.ranker.sources import UNSEEN_HOLDERS
 
 BY_SIMILARITY = frozenset(["ISS", "ISO", "ISA", "ISM"])
 FROM_SIMILARITY = "GO_REF:0000111"
 """GO's reference for a curator's inference from an annotation that itself rests on sequence similarity."""
+LEAST_TOGETHER = 2
+"""Other genes that must have both terms. One may be a paralog that was annotated alongside, and shows no rule."""
 LEAST_SHARE = 0.1
 """Of the other genes that have an item, the share that must have the term for the item to be worth showing."""
 LEAST_LIFT = 3
@@ -23,6 +26,7 @@ class Premise(NamedTuple):
     """A term of the gene's own."""
 
     term: int
+    relation: str
     evidence: str
     reference: str
     """What an inference from it cites: the paper of its experiment, or else `FROM_SIMILARITY`."""
@@ -37,19 +41,21 @@ def least_share(carriers: int, gene_count: int) -> float:
     return max(LEAST_SHARE, LEAST_LIFT * carriers / gene_count)
 
 
-def _citable_terms(release: Annotations, gene: int) -> dict[int, tuple[str, str]]:
-    """The evidence code and the reference to cite, for each of the gene's terms that an inference may start from."""
+def _citable_terms(release: Annotations, gene: int) -> dict[int, tuple[str, str, str]]:
+    """The relation, code and reference to cite, for each of the gene's terms that an inference may start from."""
     rows = row_of(rows_of_genes(release), gene)
     rows = rows[~release.rows["negated"].to_numpy()[rows]]
     rows = rows[np.argsort(is_high_throughput(release)[rows], kind="stable")]
     columns = [release.rows[name].array[rows].tolist() for name in ("term", "evidence", "reference")]
-    by_experiment: dict[int, tuple[str, str]] = {}
-    by_similarity: dict[int, tuple[str, str]] = {}
-    for term, evidence, references in zip(*columns, strict=True):
+    by_experiment: dict[int, tuple[str, str, str]] = {}
+    by_similarity: dict[int, tuple[str, str, str]] = {}
+    for term, evidence, references, relation in zip(*columns, stated_relations(release)[rows], strict=True):
+        if relation in WEAKER and relation != "contributes_to":
+            continue  # nothing follows from lying near a thing, or upstream of it
         if evidence in EXPERIMENTAL and first_paper(references):
-            by_experiment.setdefault(term, (evidence, first_paper(references)))
+            by_experiment.setdefault(term, (relation, evidence, first_paper(references)))
         elif evidence in BY_SIMILARITY:
-            by_similarity.setdefault(term, (evidence, FROM_SIMILARITY))
+            by_similarity.setdefault(term, (relation, evidence, FROM_SIMILARITY))
     return by_similarity | by_experiment
 
 
@@ -78,7 +84,9 @@ def premises(release: Annotations, gene: int, term: int) -> list[Premise]:
     holders = genes_of_terms(release)[own_terms]
     with_term = holders @ is_carrier
     of_genes = row_sizes(holders) - 1
-    is_telling = (with_term > 0) & (with_term >= least_share(is_carrier.sum(), len(is_carrier)) * of_genes)
+    is_telling = (with_term >= LEAST_TOGETHER) & (
+        with_term >= least_share(is_carrier.sum(), len(is_carrier)) * of_genes
+    )
     order = np.argsort(-with_term / (of_genes + UNSEEN_HOLDERS), kind="stable")
     return [
         Premise(int(own_terms[place]), *citable[own_terms[place]], int(with_term[place]), int(of_genes[place]))

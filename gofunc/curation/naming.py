@@ -8,10 +8,10 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr, row_of
 from gofunc.common.caching import once_per_object
-from gofunc.curation.wording import MOST_LISTED, gene_in_words, listed
+from gofunc.curation.wording import MOST_LISTED, gene_in_words, listed, species_name
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.data.links import unambiguous
+from gofunc.data.links import match_ids, unambiguous
 from gofunc.models.ranker.citations import entries_of_rows
 
 _NAMED_BY_THEIR_GENES = {
@@ -30,6 +30,21 @@ _NAMED_BY_THEIR_TERM = {
     r"UniRule|HAMAP|ARBA": "UniProt rule",
 }
 """Vocabularies that a pipeline maps to GO, by the pattern of their prefix. The term stands in for an entry's name."""
+_TAXON_OF_DATABASE = {
+    "MGI": "10090",
+    "RGD": "10116",
+    "ZFIN": "7955",
+    "FB": "7227",
+    "WB": "6239",
+    "SGD": "559292",
+    "PomBase": "284812",
+    "TAIR": "3702",
+    "AGI_LocusCode": "3702",
+    "dictyBase": "44689",
+    "EcoGene": "83333",
+    "HGNC": "9606",
+}
+"""The species whose genes, alleles and reagents a database lists, by its prefix."""
 
 
 def bare_id(item_id: str) -> str:
@@ -61,6 +76,12 @@ def _by_synonym(release: Annotations) -> pd.Series:
 
 def _first_match(patterns: dict[str, str], text: str) -> str:
     return next((words for pattern, words in patterns.items() if re.fullmatch(pattern, text)), "")
+
+
+def _unnamed_entry(prefix: str) -> str:
+    if prefix in _TAXON_OF_DATABASE:
+        return f"{species_name(_TAXON_OF_DATABASE[prefix])} gene"
+    return "protein" if prefix == "UniProtKB" else f"{prefix} entry"
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +127,18 @@ class Namer:
         if local_id and (gene := self._gene_named(local_id)):
             return gene
         if local_id and item_id in entries_of_rows(self.dataset.annotations).columns:
-            return f"{prefix} entry cited for {self._best_known(holders)}"
+            return f"{_unnamed_entry(prefix)} cited for {self._best_known(holders)}"
         return f"{kind} shared by {self._best_known(holders)}"
+
+    @property
+    @once_per_object
+    def _by_other_id(self) -> pd.Series:
+        """Our genes' positions by their synonyms, and by the ids that a GPI file or an id map links to them."""
+        links = self.dataset.links
+        linked_ids = pd.Index(pd.concat([links.pairs["id"], links.pairs["alias"]]).unique(), dtype=str)
+        linked = unambiguous(linked_ids, match_ids(linked_ids, self.dataset.ids, links))
+        both = pd.concat([linked, _by_synonym(self.dataset.annotations)])
+        return both[~both.index.duplicated()]
 
     def _best_known(self, holders: Array) -> str:
         release = self.dataset.annotations
@@ -121,7 +152,7 @@ class Namer:
             for spelling in (local_id, gene_id):
                 position = release.ids.get_loc(spelling) if spelling in release.ids else None
                 if position is None:
-                    position = _by_synonym(release).get(spelling)
+                    position = (self._by_other_id if release is own else _by_synonym(release)).get(spelling)
                 if position is not None and release.genes["symbol"].array[position]:
                     return gene_in_words(release, position, beside=own)
         return ""

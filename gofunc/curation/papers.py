@@ -16,6 +16,8 @@ from gofunc.data.annotations import EXPERIMENTAL, Annotations
 HIGH_THROUGHPUT_CODES = frozenset(["HTP", "HDA", "HMP", "HGI", "HEP"])
 LARGE_STUDY = 50
 """A paper that annotates more genes is a screen, even in a release that is older than the high-throughput codes."""
+_FROM_READING = EXPERIMENTAL | {"TAS", "NAS"}
+"""The codes that say that a paper itself holds the finding. Other rows cite one only for their method."""
 
 
 class PaperToRead(NamedTuple):
@@ -118,7 +120,8 @@ def paper_to_read(pool: Pool, gene: int, term: int, relatives: Collection[int]) 
     leads = []
     for other, start in zip(pool.releases, pool.starts, strict=False):
         leads += _leads(other, int(start), papers, term, relatives)
-    leads = [lead for lead in leads if lead.other != gene and (lead.is_relative or not lead.is_screen)]
+    leads = [lead for lead in leads if lead.other != gene and lead.evidence in _FROM_READING]
+    leads = [lead for lead in leads if lead.is_relative or not lead.is_screen]
     if not leads:
         return None
     leads.sort(key=lambda lead: lead.order)

@@ -267,11 +267,17 @@ class Proposer:
         for premise in premises(self.release, gene, term)[:MOST_PREMISES]:
             name = _term_names(ontology)[premise.term]
             basis = (
-                f"The gene has {name} ({premise.evidence}), and {premise.with_term:,} of the {premise.of_genes:,} "
-                "other genes with that term have this one."
+                f"The gene {VERBS[premise.relation]} {name} ({premise.evidence}), and {premise.with_term:,} of the "
+                f"{premise.of_genes:,} other genes with that term have this one."
             )
+            is_subunit = premise.relation == "contributes_to" and ontology.aspect[term] == "MF"
             yield Choice(
-                f"IC from its own {name}", relation, "IC", premise.reference, ontology.ids[premise.term], basis
+                label=f"IC from its own {name}",
+                relation=premise.relation if is_subunit else relation,
+                evidence="IC",
+                reference=premise.reference,
+                with_from=ontology.ids[premise.term],
+                basis=basis,
             )
 
 

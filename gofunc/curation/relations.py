@@ -4,16 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, lookup, per_value
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, lookup, per_value, row_sizes
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.ontology import Ontology
 from gofunc.formats.relations import RELATION_IDS, relation_in
+from gofunc.ranking.blocks import CATALYTIC
 
 PROTEIN_COMPLEX = "GO:0032991"
 """The id of protein-containing complex. A gene product is part of a complex, and located in any other component."""
 LARGEST_COMPLEX = 150
 """A term with more genes is a class of complexes, such as catalytic complex, whose members share no activity."""
+CORE_ACTIVITIES = (CATALYTIC, "GO:0005215")
+"""Catalytic and transporter activity. In a complex these lie in a few subunits, and the others contribute to them."""
 LEAST_HOLDERS = 2
 """One gene's relation does not show how a whole release uses a term."""
 
@@ -111,9 +114,7 @@ def stated_relations(release: Annotations) -> Array:
 @once_per_object
 def is_weaker(release: Annotations) -> Array:
     """A mask of the rows whose relation claims less than the default."""
-    return per_value(release.rows["qualifier"], lambda cells: [relation_in(cell) in WEAKER for cell in cells]).astype(
-        bool
-    )
+    return per_value(release.rows["qualifier"], lambda cells: cells.map(relation_in).isin(WEAKER))
 
 
 class _Usage(NamedTuple):
@@ -129,6 +130,8 @@ class _Usage(NamedTuple):
     """Complex × function: how many of its subunits have the function."""
     contributors: Matrix
     """Complex × function: how many of those contribute to it."""
+    core_activities: list[tuple[Array, Array]]
+    """For each of `CORE_ACTIVITIES`: a mask of its terms, and one of the genes that enable any, on any evidence."""
 
 
 @once_per_object
@@ -149,12 +152,18 @@ def _usage(release: Annotations) -> _Usage:
     complexes = as_csr(members.multiply(sizes * (is_complex(ontology) & (sizes <= LARGEST_COMPLEX))))
     subunits = as_csr((complexes > 0).T.astype(np.int32))
     contributing = curated & is_function & weaker
+    core_activities = []
+    for activity in CORE_ACTIVITIES:
+        under = ontology.under(ontology.positions([activity]))
+        enabling = under[terms] & ~weaker & ~release.rows["negated"].to_numpy()
+        core_activities.append((under, row_sizes(release.direct(enabling)) > 0))
     return _Usage(
         mostly_weaker,
         release.direct(contributing),
         complexes,
         holders=as_csr(subunits @ release.unfold(curated & is_function)),
         contributors=as_csr(subunits @ release.unfold(contributing)),
+        core_activities=core_activities,
     )
 
 
@@ -171,8 +180,9 @@ def contributes(release: Annotations, genes: Array, terms: Array) -> Array:
     Returns
     -------
     array of bool
-        True where the gene contributes to the term or to a broader one. Also true where, in the smallest of its
-        complexes in which any subunit has the function, at least half of those subunits only contribute to it.
+        True where the gene contributes to the term or to a broader one. Otherwise the smallest of its complexes in
+        which any subunit has the function decides: true if at least half of those subunits contribute to it, or if it
+        is a catalytic or transporter activity and the gene has none of that kind.
     """
     usage = _usage(release)
     found = np.zeros(len(genes), bool)
@@ -187,6 +197,10 @@ def contributes(release: Annotations, genes: Array, terms: Array) -> Array:
     by_size = telling[np.argsort(complexes.data[telling], kind="stable")]
     smallest = by_size[np.unique(pairs[by_size], return_index=True)[1]]
     found[functions[pairs[smallest]]] = 2 * contributors[smallest] >= holders[smallest]
+
+    subunits = pairs[smallest]
+    for is_activity, has_its_own in usage.core_activities:
+        found[functions[subunits]] |= is_activity[terms[subunits]] & ~has_its_own[genes[subunits]]
 
     own = as_csr(usage.contributes_to[genes].multiply(release.ontology.closure[terms]))
     found[functions[entry_rows(own)]] = True

@@ -45,8 +45,8 @@ def species_name(taxon: str) -> str:
 
 
 def method_in_words(code: str) -> str:
-    """What can follow "by" for an evidence code."""
-    return _METHODS.get(code, "inference")
+    """What can follow "by" for an experimental code or an author's statement."""
+    return _METHODS[code]
 
 
 def species_in_words(release: Annotations) -> str:

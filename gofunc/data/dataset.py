@@ -51,6 +51,8 @@ class Dataset:
     homology
         The files' hits, with their identity and coverage, and their orthologs. It is for evidence, not for models, so
         it holds them whichever feature sets were chosen.
+    links
+        Other ids for the genes, by which a person may name one.
     """
 
     annotations: Annotations
@@ -62,6 +64,7 @@ class Dataset:
     unlisted: pd.Index = field(default_factory=lambda: pd.Index([], dtype=str))
     whole_previous: Annotations | None = None
     homology: Homology = field(default_factory=Homology)
+    links: Links = field(default_factory=Links)
 
     @staticmethod
     def of(
@@ -148,11 +151,6 @@ class Dataset:
     def listed(self) -> Array:
         """A mask of the genes that the release itself names."""
         return self.unlisted.get_indexer(self.ids) < 0
-
-    @property
-    def links(self) -> Links:
-        """The other ids of its genes that `Dataset.of` was given."""
-        return _BUILT_FROM[self].links if self in _BUILT_FROM else Links()
 
     @property
     def targets(self) -> Array:
@@ -313,6 +311,7 @@ def _build(ingredients: Ingredients) -> Dataset:
         unlisted=gene_ids.difference(release.ids),
         whole_previous=previous,
         homology=Homology.of(joined_files),
+        links=ingredients.links,
     )
     _BUILT_FROM[dataset] = ingredients
     return dataset

@@ -108,7 +108,7 @@ class DiscoverJob(RankingJob[Suggestions]):
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Suggestions:
         dataset = self.dataset
-        scope = self.focus.scope(dataset.annotations, self.loaded.links, self.settings.aspects)
+        scope = self.focus.scope(dataset.annotations, dataset.links, self.settings.aspects)
         ranking = rank(
             dataset,
             self.settings,
