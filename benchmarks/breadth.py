@@ -21,7 +21,7 @@ from gofunc.data.reading.links import read_links
 from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats import sheets
 from gofunc.formats.scores import cafa_lines
-from gofunc.formats.taxa import TaxonRules
+from gofunc.formats.taxa import shipped_rules
 from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.project import Project
 
@@ -77,7 +77,7 @@ def _export(project: Project, release: Annotations, kind: str) -> bytes:
         return sheets.tsv(table[SHEET_COLUMNS])
     if kind == "xlsx":
         return sheets.xlsx(table[SHEET_COLUMNS])
-    vetting = Vetting(release.ontology, TaxonRules(), release=release)
+    vetting = Vetting(release.ontology, shipped_rules(), release=release)
     submission = Submission.of(table, vetting, StandIns(reference=REFERENCE))
     return submission.file(kind, assigned_by=GROUP)
 

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.harness import Data, Row, Rows, Tables, mean_and_deviation
 from gofunc.common.caching import JobCache, job_cache
 from gofunc.evaluation.backtest import TOP, Counts, LaterRelease, quick_backtest, tally
-from gofunc.formats.taxa import TaxonRules
+from gofunc.formats.taxa import shipped_rules
 from gofunc.models.ranker.signals import all_signals
 from gofunc.ranking.protocols import reproducibly
 from gofunc.ranking.settings import Settings
@@ -43,7 +43,7 @@ class _Backtests:
 
     def total(self, settings: Settings) -> Counts:
         with job_cache(self.cache), reproducibly():
-            outcomes = quick_backtest(self.dataset, self.later, settings, TaxonRules(), TOP)
+            outcomes = quick_backtest(self.dataset, self.later, settings, shipped_rules(), TOP)
         return tally(outcomes)["total"]
 
     def over_seeds(self, settings: Settings) -> _SeedCounts:

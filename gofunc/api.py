@@ -16,7 +16,7 @@ from gofunc.evaluation.backtest import MAX_TOP, TOP, Backtest, LaterRelease, bac
 from gofunc.evaluation.crossval import FOLDS, cross_validate
 from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.sweep import Grid, Sweep, run_sweep
-from gofunc.formats.taxa import TaxonRules
+from gofunc.formats.taxa import TaxonRules, shipped_rules
 from gofunc.ranking.cautions import cautions_before
 from gofunc.ranking.prediction import DEPTH, rank
 from gofunc.ranking.settings import Settings
@@ -89,7 +89,8 @@ def predict(
     papers
         Rank only the genes that were annotated from these papers, given by PMID.
     taxon_rules
-        From `load_taxon_rules`, to block the terms that the organism cannot have.
+        From `load_taxon_rules`, to block the terms that the organism cannot have. The default is gofunc's copy of
+        GO's constraints, and an empty `TaxonRules()` blocks none.
     depth
         The ranking is complete down to this many pairs of each aspect, counted after the filters. Below, it keeps each
         gene's and term's best.
@@ -126,7 +127,7 @@ def predict(
     focus = Focus(genes=genes, under=under, papers=papers)
     scope = focus.scope(dataset.annotations, dataset.links, settings.aspects)
     _log_cautions(dataset, [settings])
-    rules = taxon_rules or TaxonRules()
+    rules = taxon_rules or shipped_rules()
     ranking = rank(dataset, settings, taxon_rules=rules, depth=depth, scope=scope, progress=progress)
     return Suggestions.of(ranking, dataset)
 
@@ -164,7 +165,8 @@ def validate(
     links
         From `load_links`, if the two releases use different gene ids.
     taxon_rules
-        From `load_taxon_rules`, to block the terms that the organism cannot have.
+        From `load_taxon_rules`, to block the terms that the organism cannot have. The default is gofunc's copy of
+        GO's constraints, and an empty `TaxonRules()` blocks none.
     progress
         Told the share done and the current step. It cancels the work by raising.
 
@@ -194,7 +196,7 @@ def validate(
     dataset = Dataset.of(old)
     later = LaterRelease.of(dataset, new, links)
     _log_cautions(dataset, [settings])
-    return backtest(dataset, later, settings, taxon_rules=taxon_rules or TaxonRules(), top=top, progress=progress)
+    return backtest(dataset, later, settings, taxon_rules=taxon_rules or shipped_rules(), top=top, progress=progress)
 
 
 def sweep(
@@ -224,7 +226,8 @@ def sweep(
     links
         From `load_links`, if the two releases use different gene ids.
     taxon_rules
-        From `load_taxon_rules`, to block the terms that the organism cannot have.
+        From `load_taxon_rules`, to block the terms that the organism cannot have. The default is gofunc's copy of
+        GO's constraints, and an empty `TaxonRules()` blocks none.
     reuse
         Whether to keep points in the workspace, and take those that the dashboard, a command or an earlier call
         finished for the same data. An interrupted sweep then resumes.
@@ -248,7 +251,7 @@ def sweep(
     """
     dataset = Dataset.of(old)
     grid = grid or Grid()
-    rules = taxon_rules or TaxonRules()
+    rules = taxon_rules or shipped_rules()
     if links is not None:
         _, new = align(dataset.annotations, new, links, keep="old")
     later = LaterRelease.of(dataset, new)

@@ -1,15 +1,21 @@
-"""GO's taxon constraints and NCBI's lineages, from OBO files and from GO's two tables."""
+"""GO's taxon constraints and NCBI's lineages, from OBO files, GO's two tables, or the copy that comes with us."""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from gofunc.formats.cells import read_cells
 from gofunc.formats.source import MAX_WHOLE, peek, refuse, text_blocks
 
 Kind = Literal["never", "only"]
 
+SHIPPED = Path(__file__).with_name("go_taxa")
+"""The folder of our copy of GO's constraints and lineages."""
+_ROOT = "1"
 _KINDS: tuple[Kind, ...] = ("never", "only")
 _RELATIONS: dict[str, Kind] = {
     "RO:0002161": "never", "never_in_taxon": "never",
@@ -45,6 +51,53 @@ class TaxonRules:
 
     def __add__(self, other: "TaxonRules") -> "TaxonRules":
         return TaxonRules(self.constraints | other.constraints, self.lineage | other.lineage)
+
+    @cached_property
+    def _groups_of(self) -> Mapping[str, set[str]]:
+        groups_of = defaultdict(set)
+        for member, group in self.lineage:
+            groups_of[member].add(group)
+        return dict(groups_of)
+
+    def lineage_of(self, taxon: str) -> set[str]:
+        """The taxon and every group that holds it, directly or not."""
+        lineage = {taxon}
+        unvisited = [taxon]
+        while unvisited:
+            new_groups = self._groups_of.get(unvisited.pop(), set()) - lineage
+            lineage.update(new_groups)
+            unvisited.extend(new_groups)
+        return lineage
+
+
+def _shipped_rows(name: str) -> list[list[str]]:
+    return [line.split("\t") for line in (SHIPPED / name).read_text(encoding="utf-8").splitlines()[1:]]
+
+
+@cache
+def shipped_rules() -> TaxonRules:
+    """The copy of GO's constraints and lineages that comes with gofunc."""
+    constraints = [Constraint(term, cast(Kind, kind), taxon) for term, kind, taxon in _shipped_rows("constraints.tsv")]
+    lineage = [
+        Membership(taxon, group) for taxon, _, within in _shipped_rows("taxa.tsv") for group in within.split("|")
+    ]
+    return TaxonRules(frozenset(constraints), frozenset(lineage))
+
+
+@cache
+def scientific_names() -> Mapping[str, str]:
+    """NCBI's name for each taxon in that copy."""
+    return {taxon: name for taxon, name, _ in _shipped_rows("taxa.tsv") if name}
+
+
+def completed(given: TaxonRules) -> TaxonRules:
+    """A user's rules, with our copy standing in for the constraints or the lineages if they lack either."""
+    if given.constraints and given.lineage:
+        return given
+    joined = TaxonRules(lineage=shipped_rules().lineage | given.lineage)
+    # A taxon whose lineage breaks off would seem to lie outside every group that the constraints name.
+    lineage = frozenset(step for step in joined.lineage if _ROOT in joined.lineage_of(step.group))
+    return TaxonRules(given.constraints or shipped_rules().constraints, lineage)
 
 
 def read_taxon_rules(path: Path) -> TaxonRules:

@@ -3,9 +3,6 @@
 An ontology of any release may be given. An id or a subset that it lacks blocks nothing.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
-
 import numpy as np
 
 from gofunc.common.arrays import Array
@@ -51,18 +48,6 @@ def catalytic(ontology: Ontology) -> Array:
     return ontology.under(ontology.positions([CATALYTIC]))
 
 
-def _lineage(taxon: str, groups_of: Mapping[str, set[str]]) -> set[str]:
-    """The taxon and every group that holds it, directly or not."""
-    lineage = {taxon}
-    unvisited = [taxon]
-    while unvisited:
-        member = unvisited.pop()
-        new_groups = groups_of.get(member, set()) - lineage
-        lineage.update(new_groups)
-        unvisited.extend(new_groups)
-    return lineage
-
-
 def wrong_taxon(ontology: Ontology, rules: TaxonRules, taxon: str) -> Array | None:
     """Find the terms that GO's taxon constraints deny to a taxon.
 
@@ -80,15 +65,12 @@ def wrong_taxon(ontology: Ontology, rules: TaxonRules, taxon: str) -> Array | No
     Array or None
         A mask of the terms, or None if `rules` has no constraints or does not place the taxon.
     """
-    groups_of = defaultdict(set)
-    for member, group in rules.lineage:
-        groups_of[member].add(group)
-    if not rules.constraints or taxon not in groups_of:
+    lineage = rules.lineage_of(taxon)
+    if not rules.constraints or lineage == {taxon}:
         return None
 
-    lineage = _lineage(taxon, groups_of)
     # A group that the loaded lineages never mention may yet hold the taxon, so it rules nothing out.
-    mentioned = {group for _, group in rules.lineage} | groups_of.keys()
+    mentioned = {one for membership in rules.lineage for one in membership}
     outside = mentioned - lineage
     denied_ids = []
     for term_id, kind, group in rules.constraints:

@@ -23,7 +23,7 @@ from gofunc.data.reading.links import read_links
 from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.species import named_taxon
-from gofunc.formats.taxa import TaxonRules, read_taxon_rules
+from gofunc.formats.taxa import SHIPPED, TaxonRules, completed, read_taxon_rules
 from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
 from gofunc.workspace.stored_files import checksum
@@ -39,8 +39,8 @@ def digest(*facts: object) -> str:
 
 @cache
 def code_checksum() -> str:
-    """Changes whenever our code does, so that a cache never outlives what filled it."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    """Changes whenever our code or our taxon tables do, so that a cache never outlives what filled it."""
+    sources = sorted([*Path(__file__).parents[1].rglob("*.py"), *SHIPPED.glob("*.tsv")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
@@ -103,7 +103,7 @@ def load_links(*paths: str | Path) -> Links:
 
 
 def load_taxon_rules(*paths: str | Path) -> TaxonRules:
-    """Read GO's taxon constraints and NCBI's lineages. Taxa are checked only when both kinds are given.
+    """Read GO's taxon constraints and NCBI's lineages. gofunc's own copy stands in for a kind that is not given.
 
     Parameters
     ----------
@@ -115,7 +115,7 @@ def load_taxon_rules(*paths: str | Path) -> TaxonRules:
     TaxonRules
         All of them together, to pass as `taxon_rules`.
     """
-    return sum((read_taxon_rules(Path(path)) for path in paths), TaxonRules())
+    return completed(sum((read_taxon_rules(Path(path)) for path in paths), TaxonRules()))
 
 
 def load_annotations(

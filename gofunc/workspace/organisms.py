@@ -32,12 +32,34 @@ ORGANISMS = {
     "ecoli": Organism("ecocyc", "ECOLI-mod", 83333, (511145, 562)),
 }
 _NAMES = {str(taxon): name for name, organism in ORGANISMS.items() for taxon in (organism.taxon, *organism.other_taxa)}
+_DISPLAYED_AS = {
+    "fly": "fruit fly",
+    "worm": "C. elegans",
+    "yeast": "budding yeast",
+    "pombe": "fission yeast",
+    "arabidopsis": "Arabidopsis",
+    "dictyostelium": "Dictyostelium",
+    "ecoli": "E. coli",
+}
 
 
 def organism_name(taxon: str) -> str:
-    """A name that a species shares with its reference strain. It is empty if the taxon is.
+    """A key that a species shares with its reference strain, and that names its project. It is empty if the taxon is.
 
     >>> organism_name("4932"), organism_name("559292"), organism_name("1")
     ('yeast', 'yeast', 'taxon 1')
     """
     return _NAMES.get(taxon, f"taxon {taxon}") if taxon else ""
+
+
+def species_name(taxon: str) -> str:
+    """A taxon's name for display: the everyday one, or else NCBI's. It is empty if the taxon is.
+
+    >>> species_name("4896"), species_name("1423"), species_name("999999999")
+    ('fission yeast', 'Bacillus subtilis', 'NCBI taxon 999999999')
+    """
+    from gofunc.formats.taxa import scientific_names  # here, so that the command line's help starts without pandas
+
+    if name := _NAMES.get(taxon):
+        return _DISPLAYED_AS.get(name, name)
+    return scientific_names().get(taxon, f"NCBI taxon {taxon}") if taxon else ""
