@@ -11,12 +11,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from gofunc.formats.taxa import SHIPPED, TaxonRules, read_taxon_rules
-from gofunc.workspace.organisms import ORGANISMS
+from gofunc.formats.organisms import ORGANISMS
+from gofunc.formats.taxa import SHIPPED, Constraint, TaxonRules, read_taxon_rules
 
 CONSTRAINTS = ("never_in_taxon.tsv", "only_in_taxon.tsv")
 LINEAGES = "ncbitaxon_import.obo"
 UNIONS = "go-taxon-groupings.obo"
+MISFILED = {Constraint("GO:0019905", "only", "2")}
+"""GO's table has syntaxin binding only in Bacteria. Syntaxins are eukaryotic, so it would stop every true row."""
 
 
 def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -35,7 +37,7 @@ def main(source: Path, out: Path = SHIPPED) -> None:
         for strain in organism.other_taxa:
             groups_of.setdefault(str(strain), [str(organism.taxon)])
 
-    write(out / "constraints.tsv", ["term", "kind", "taxon"], sorted(rules.constraints))
+    write(out / "constraints.tsv", ["term", "kind", "taxon"], sorted(rules.constraints - MISFILED))
     taxa = ([taxon, names.get(taxon, ""), "|".join(groups)] for taxon, groups in sorted(groups_of.items()))
     write(out / "taxa.tsv", ["taxon", "name", "within"], taxa)
 

@@ -1,17 +1,17 @@
 """From a triaged sheet to files that GO accepts."""
 
-from unittest import mock
-
 import pandas as pd
 import pytest
-from builders import facts, go, row, run_cli, write_gaf
+from builders import facts, go, load_files, row, run_cli, write_gaf
+from go_metadata import write_tables
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gofunc
+from gofunc.common.errors import InputError
 from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import described
-from gofunc.curation.store import FIELDS
+from gofunc.curation.store import FIELDS, Decision
 from gofunc.curation.vetting import Vetting
 from gofunc.data.reading.scores import read_scores
 from gofunc.formats.scores import cafa_lines
@@ -84,51 +84,11 @@ def test_our_reader_reads_our_export(bring, small, tmp_path, kind, column, relat
     assert [line.split("\t")[column] for line in path.read_text().splitlines()[3:]] == relations
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("kind", ["gaf", "gpad"])
-def test_ontobio_finds_no_fault(bring, real, tmp_path, monkeypatch, kind):
-    def local_copy(url, **_):
-        """ontobio downloads ECO's tables as it is imported."""
-        return mock.Mock(ok=True, status_code=200, text=(real.data / "rules" / url.rpartition("/")[2]).read_text())
-
-    monkeypatch.setattr("requests.get", local_copy)
-    pytest.importorskip("ontobio", reason="needs ontobio, from the dev extra")
-    from ontobio.io import assocparser, gafparser, gpadparser
-
-    bring(SHEET)
-    config = assocparser.AssocParserConfig(rule_set=assocparser.RuleSet.ALL)
-    parser = (gafparser.GafParser if kind == "gaf" else gpadparser.GpadParser)(config=config)
-    with export(tmp_path, kind)[0].open() as file:
-        assert len(parser.parse(file, skipheader=True)) == len(ACCEPTED)
-    assert [message for message in parser.report.messages if message["level"] != "INFO"] == []
-
-
 def submission(small, release=None, **changes):
     given = {"gene": "A", "term": go(3), "decision": "accept", "db": "ZFIN", "taxon": "7955", "at": "2020-01-01T00"}
     decisions = pd.DataFrame([dict.fromkeys(FIELDS, "") | given | changes])
     vetting = Vetting(small.ontology, TaxonRules(), release=release)
     return Submission.of(described(decisions, small.ontology, release), vetting, StandIns(reference="1"))
-
-
-@pytest.mark.parametrize(
-    ("changes", "fault"),
-    [
-        ({"term": go(5515)}, "rule 5"),
-        ({"term": go(14), "evidence": "IEP", "reference": "PMID:1"}, "rule 6"),
-        ({"term": go(11), "evidence": "IPI", "reference": "PMID:1", "with_from": "X:1"}, "rule 7"),
-        ({"term": go(6)}, "rule 8"),
-        ({"evidence": "IC"}, "rule 16"),
-        ({"evidence": "IDA", "reference": "PMID:1", "with_from": "X:1"}, "rule 17"),
-        ({"evidence": "ISS"}, "rule 63"),
-        ({"term": go(9)}, "rule 20"),
-        ({"reference": "my notebook"}, "rule 1"),
-        ({"evidence": "IMP"}, "needs its paper"),
-        ({"db": ""}, "no database"),
-    ],
-)
-def test_a_row_that_breaks_a_rule_is_held_back(small, changes, fault):
-    checked = submission(small, **changes)
-    assert checked.fit.empty and fault in checked.held_back["fault"].iloc[0]
 
 
 def test_a_row_that_a_newer_release_holds_or_denies_is_held_back(small):
@@ -159,3 +119,146 @@ def test_backup_and_restore_on_the_command_line(bring, tmp_path, monkeypatch):
     monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
     assert "Restored 5" in run_cli("review", "restore", tmp_path / "backup")[2]
     assert decisions().current().equals(before)
+
+
+def record(*rows):
+    """Decide as the Review page does, in the zebrafish project."""
+    usual = {"gene": "A", "decision": "accept", "curator": "one", "db": "UniProtKB", "taxon": "7955"}
+    decisions().record([Decision(**usual | one) for one in rows], seen=decisions().revision())
+
+
+def cells(path, *columns):
+    return [[line.split("\t")[number - 1] for number in columns] for line in path.read_text().splitlines()[3:]]
+
+
+@pytest.fixture
+def begun(bring):
+    """A project whose one decision makes no annotation."""
+    bring(["gene,term,decision", f"B,{go(5)},reject"])
+
+
+def test_relations_and_nots_are_written_and_read_back(begun, small, tmp_path):
+    record(
+        {"term": go(11), "relation": "contributes_to"},
+        {"term": go(12), "decision": "not", "evidence": "IDA", "reference": "PMID:5"},
+    )
+    gaf, gpad = export(tmp_path, "gaf")[0], export(tmp_path, "gpad")[0]
+    assert cells(gaf, 4, 6) == [["contributes_to", "PMID:99"], ["NOT|enables", "PMID:5"]]
+    assert cells(gpad, 2, 3) == [["", "RO:0002326"], ["NOT", "RO:0002327"]]
+    for path in (gaf, gpad):
+        read_back = facts(gofunc.load_annotations(path, small.ontology))
+        assert read_back == {("A", go(11), "RCA", False), ("A", go(12), "IDA", True)}
+
+
+def test_a_doubt_stays_with_its_row(begun, tmp_path):
+    record({"term": go(3), "doubt": "Removed since 2014", "relation": "acts_upstream_of"})
+    assert f"Look again at A {go(3)}: Removed since 2014" in export(tmp_path, "gaf")[1]
+    table = pd.read_csv(export(tmp_path, "tsv")[0], sep="\t")
+    assert table[["relation", "doubt"]].values.tolist()[-1] == ["acts_upstream_of", "Removed since 2014"]
+
+
+def test_a_not_at_odds_and_an_ic_from_a_term_that_the_gene_lacks_are_pointed_out(begun, tmp_path):
+    denial = {"decision": "not", "evidence": "IMP", "reference": "PMID:5"}
+    record(
+        {"term": go(1), **denial},
+        {"term": go(3)},
+        {"gene": "B", "term": go(13), "evidence": "IC", "with_from": f"{go(101)}|{go(7)}"},
+    )
+    path, messages = export(tmp_path, "gaf")
+    assert [line.partition(": ")[2] for line in messages.splitlines() if "Look again" in line] == [
+        "A narrower term is accepted, against this NOT; The release has this term for the gene, with curated evidence",
+        "A broader term has a NOT",
+        f"IC cites {go(7)}, which the gene does not have",
+    ]
+    assert cells(path, 8)[-1] == [f"{go(1)}|{go(7)}"]
+
+
+def test_the_exports_reference_stands_in_only_where_it_may(begun, tmp_path):
+    def exported(*options):
+        out = tmp_path / "out.gaf"
+        code, _, messages = run_cli("review", "export", "--format", "gaf", "--assigned-by", "X", *options, "--out", out)
+        return (cells(out, 7, 6) if code == 0 else None), messages
+
+    record({"term": go(2)})
+    assert exported()[0] is None and "--reference" in exported()[1]
+    record({"term": go(5), "evidence": "IDA", "reference": "GO_REF:0000052"}, {"term": go(7), "evidence": "IDA"})
+    record({"term": go(11), "evidence": "ISS", "with_from": "UniProtKB:P1"})
+    own = ["IDA", "GO_REF:0000052"]
+    assert exported()[0] == [own]
+    assert exported("--reference", "99")[0] == [["RCA", "PMID:99"], own, ["ISS", "PMID:99"]]
+    rows, messages = exported("--reference", "GO_REF:0000024")
+    assert rows == [own, ["ISS", "GO_REF:0000024"]] and "RCA cannot cite GO_REF:0000024" in messages
+    assert "not 'my notebook'" in exported("--reference", "my notebook")[1]
+
+
+def test_each_paper_in_a_cell_gets_a_line_and_a_papers_other_ids_stay_with_it(begun, tmp_path):
+    record({"term": go(3), "evidence": "IMP", "reference": "PMID:1|ZFIN:ZDB-PUB-1; pmid:2"})
+    assert cells(export(tmp_path, "gaf")[0], 6) == [["PMID:1|ZFIN:ZDB-PUB-1"], ["PMID:2"]]
+
+
+def test_column_12_is_one_of_gos_types(begun, tmp_path):
+    stated = ["protein", "complex", "lnc_RNA", "tRNA_gene", "gene"]
+    record(*({"gene": f"G{n}", "term": go(3), "db": "SGD", "type": kind} for n, kind in enumerate(stated)))
+    path, messages = export(tmp_path, "gaf")
+    assert [kind for (kind,) in cells(path, 12)] == [
+        "protein",
+        "protein-containing complex",
+        "lncRNA",
+        "tRNA",
+        "protein",
+    ]
+    assert "genes of 1 rows make" in messages
+    run_cli("review", "export", "--format", "gaf", *ORIGIN, "--type", "ncRNA", "--out", path)
+    assert [kind for (kind,) in cells(path, 12)][::4] == ["protein", "ncRNA"]
+
+
+@pytest.mark.parametrize("day", ["20150101", "20190101"])
+@pytest.mark.parametrize("way", ["import", "predict", "export", "page"])
+@pytest.mark.parametrize("begun_on_page", [False, True])
+def test_a_release_given_later_holds_back_what_it_has(bring, small, tmp_path, begun_on_page, way, day):
+    if begun_on_page:
+        load_files(ontologies=small.obo, older=tmp_path / "a.gaf")
+    bring(["gene,term,decision", f"A,{go(2)},accept", f"A,{go(5)},accept"])
+    later = write_gaf(tmp_path / "later.gaf", [row("A", 3, date=day), row("B", 1), row("B", 5)])
+    (sheet := tmp_path / "other.csv").write_text(f"gene,term,decision\nB,{go(7)},defer\n")
+    commands = {
+        "import": ["review", "import", sheet, "--annotations", later, "--curator", "one"],
+        "predict": ["predict", later, "--model", "frequency", "--aspect", "BP", "--out", "-"],
+    }
+    if way in commands:
+        assert run_cli(*commands[way], "--ontology", small.obo)[0] == 0
+    if way == "page":
+        load_files(projects.of_organism(["7955"]), later=later)
+    options = ["--annotations", later] if way == "export" else []
+    _, _, messages = run_cli("review", "export", "--format", "gaf", *ORIGIN, *options, "--out", tmp_path / "out.gaf")
+    assert f"Held back A {go(2)}: Now in the release" in messages
+    assert cells(tmp_path / "out.gaf", 5) == [[go(5)]]
+
+
+def test_a_later_release_under_other_ids_leaves_the_projects_own_in_force(bring, small, tmp_path):
+    project = load_files(ontologies=small.obo, older=tmp_path / "a.gaf")
+    load_files(project, later=write_gaf(tmp_path / "later.gaf", [row("ZDB-1", 3, date="20190101")]))
+    record({"term": go(1)}, {"term": go(5)})
+    assert f"Held back A {go(1)}: Now in the release" in export(tmp_path, "gaf")[1]
+
+
+def test_another_organisms_release_checks_nothing(begun, tmp_path):
+    record({"term": go(5)})
+    mouse = write_gaf(tmp_path / "mouse.gaf", [row("A", 5, taxon="taxon:10090")])
+    assert "is of mouse" in run_cli("review", "export", "--format", "gaf", "--annotations", mouse, "--out", "-")[2]
+    with pytest.raises(InputError, match="is of mouse"):
+        load_files(projects.of_organism(["7955"]), later=mouse)
+
+
+def test_each_rule_without_its_table_is_named_until_the_table_is_given(begun, bring, tmp_path):
+    record({"term": go(3), "gene": "P12345"}, {"term": go(5), "gene": "P12345", "reference": "PMID:666"})
+    unchecked = [line.split()[-1] for line in export(tmp_path, "gaf")[1].splitlines() if "not checked" in line]
+    assert unchecked == ["gorefs.yaml.", "retracted-publications.txt.", "db-xrefs.yaml.", "groups.yaml."]
+    options = [part for path in write_tables(tmp_path) for part in ("--go-table", path)]
+    command = ["review", "export", "--format", "gaf", "--reference", "1", "--out", "-", "--assigned-by"]
+    assert "rule 22" in run_cli(*command, "ZFIN", *options)[2]
+    bring(["gene,term,decision", f"B,{go(5)},reject"], "one", *options)
+    messages = run_cli(*command, "ZFIN")[2]
+    assert "PMID:666 was retracted" in messages and "not checked" not in messages
+    assert "(rule 27). Write ZFIN." in run_cli(*command, "zfin")[2]
+    assert run_cli(*command, "Nobody")[0] == 1

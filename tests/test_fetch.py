@@ -6,10 +6,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from builders import run_cli
+from builders import load_files, run_cli
+from go_metadata import TABLES
 
 import gofunc
-from gofunc.workspace import fetch
+from benchmarks import browser as b
+from gofunc.workspace import fetch, projects
+from gofunc.workspace.loaded import load
 
 GAF = "/release/2019-01-01/annotations/zfin.gaf.gz"
 
@@ -49,6 +52,7 @@ def services(planted, home, monkeypatch):
             GAF: gzip.compress(planted.old_path.read_bytes()),
             "/current/annotations/gaf/DANRE-mod.gaf.gz": gzip.compress(planted.new_path.read_bytes()),
         }
+        server.files |= {f"/current/metadata/{name}": text.encode() for name, text in TABLES.items()}
         for name in ("current", "release", "uniprot"):
             monkeypatch.setenv(f"GOFUNC_{name.upper()}_URL", f"{server.url}/{name}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
@@ -60,11 +64,12 @@ def services(planted, home, monkeypatch):
 def test_gets_a_pair_and_every_page_of_features_once(services, tmp_path):
     command = ["fetch", "zebrafish", "--release", "current", "--release", "2019-01-01", "--features"]
     command += ["--out", tmp_path / "out"]
-    obo, new_obo, old, new, features = run_cli(*command)[1].split()
+    obo, new_obo, old, new, features, *tables = run_cli(*command)[1].split()
+    assert len(tables) == len(TABLES)
     assert "2020-01-01" in gofunc.load_ontology(obo).version and "2026-07-01" in gofunc.load_ontology(new_obo).version
     assert run_cli("validate", old, new, "--ontology", obo, "--model", "svd")[0] == 0
     assert list(gofunc.load_features(features).tables["interpro"]["protein"]) == ["P000", "P001", "P002"]
-    assert (len(services.asked), run_cli(*command)[0], len(services.asked)) == (7, 0, 7)
+    assert (len(services.asked), run_cli(*command)[0], len(services.asked)) == (12, 0, 12)
 
 
 def test_a_download_that_was_cut_short_in_the_cache_is_fetched_again(services):
@@ -80,6 +85,41 @@ def test_fetched_files_can_go_straight_into_a_project(services, tmp_path):
     releases = ["--release", "2019-01-01", "--release", "current"]
     assert run_cli("fetch", "zebrafish", *releases, "--project", "fish", "--out", tmp_path / "out")[0] == 0
     assert run_cli("validate", "--project", "fish", "--model", "svd")[0] == 0
+    assert len(load(projects.named("fish").inputs()).go_tables.present) == len(TABLES)
+
+
+def test_a_table_that_fails_costs_only_itself(services, tmp_path):
+    del services.files["/current/metadata/gorefs.yaml"]
+    services.files["/current/metadata/groups.yaml"] = b"Moved: elsewhere"
+    code, _, messages = run_cli("fetch", "zebrafish", "--project", "fish", "--out", tmp_path / "out")
+    assert code == 0 and f"{services.url}/current/metadata/gorefs.yaml" in messages and "not one of GO's" in messages
+    assert load(projects.named("fish").inputs()).go_tables.present == ["usage", "databases", "retracted"]
+    assert run_cli("fetch", "tables", "--out", tmp_path / "out")[0] == 1
+
+
+def test_the_tables_alone_replace_older_ones_and_leave_the_other_files(services, project, tmp_path):
+    (old := tmp_path / "old-groups.yaml").write_text("- shorthand: Gone")
+    before = load_files(project, go_tables=old).inputs()
+    assert run_cli("fetch", "tables", "--project", project.name, "--out", tmp_path / "out")[0] == 0
+    after = project.inputs()
+    assert after.for_jobs() == before.for_jobs() and len(after.go_tables) == len(TABLES)
+    assert "ZFIN" in load(after).go_tables.groups
+
+
+def test_the_data_page_downloads_the_tables_alone_or_with_a_release(services, project, chromium, home):
+    with b.server(home) as url:
+        page = b.new_page(chromium)
+        page.goto(url)
+        page.get_by_role("tab", name="Download from GO").click()
+        b.press(page, "Download only GO's tables")
+        page.get_by_text("Loaded into the project").wait_for()
+        assert len(project.inputs().go_tables) == len(TABLES) and project.inputs().features
+        page.get_by_role("tab", name="Download from GO").click()
+        page.get_by_role("combobox", name="Organism").fill("Zebrafish")
+        page.keyboard.press("Enter")
+        b.press(page, "Download and load")
+        page.get_by_text("zebrafish-20").first.wait_for()
+        assert len(project.inputs().go_tables) == len(TABLES) and not project.inputs().features
 
 
 def test_the_layout_follows_the_releases_date(services):

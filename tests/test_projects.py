@@ -183,4 +183,4 @@ def test_every_page_shows_the_open_project_and_switches_in_one_click(mouse_and_r
         page.pills(key="project").set_value("rat").run()
         assert page.pills(key="project").value == "rat" and not page.exception
     assert [heading.value for heading in page.subheader] == ["Fit to submit: 0"]
-    assert open_page("Export", project="mouse").subheader[-1].value.endswith(": 1")
+    assert open_page("Export", project="mouse").subheader[-1].value == "Waiting for a reference: 1"

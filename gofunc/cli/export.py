@@ -42,23 +42,28 @@ def _report_on(submission: "Submission") -> None:
         say(f"Held back {row.gene} {row.term}: {row.fault}")
     for row in submission.fit[submission.fit["caution"] != ""].itertuples():
         say(f"Look again at {row.gene} {row.term}: {row.caution}")
-    if submission.fit.empty and submission.held_back.empty:
-        raise InputError("No row is accepted yet, so there is nothing to submit. --format tsv writes all decisions.")
     if submission.fit.empty:
-        raise InputError("None of the accepted rows is fit to submit.")
+        raise InputError(f"{submission.why_empty} --format tsv writes all decisions.")
+    if submission.untyped:
+        say(f"Note: nothing says what the genes of {submission.untyped:,} rows make, so --type protein is assumed.")
     for line in submission.not_checked:
         say(f"{line}.")
+    if submission.not_checked:
+        say("`gofunc fetch tables --project NAME` gets GO's tables. --go-table and --taxon-rules take your own copies.")
 
 
 @click.command()
 @click.option("--format", "kind", required=True, type=click.Choice(["gaf", "gpad", "tsv", "xlsx"]))
 @click.option("--project", "name", metavar="NAME", help="The project to export.  [default: all that have decisions]")
-@click.option("--reference", default="", help="For GAF and GPAD: the PMID, DOI or GO_REF that describes your method.")
+@click.option("--reference", default="", help="For GAF and GPAD: your method's PMID, for the rows that cite nothing.")
 @click.option("--assigned-by", default="", help="For GAF and GPAD: your group's name in GO.")
 @click.option("--ontology", type=FILE, help="Check against this one.  [default: the project's newest]")
+@click.option("--annotations", type=FILE, help="Check against this release.  [default: the project's latest]")
+@options.go_tables
 @options.taxon_rules
 @click.option("--db", default="", help="For GAF and GPAD: the database of genes whose file named none.")
 @click.option("--taxon", default="", help="For GAF and GPAD: the taxon of genes whose file named none.")
+@click.option("--type", "product", default="", help="For GAF: what genes make, if their file does not say.")
 @click.option("--only-taxon", default="", help="Export only this organism's decisions.")
 @options.out
 def export(
@@ -67,39 +72,47 @@ def export(
     reference: str,
     assigned_by: str,
     ontology: Path | None,
+    annotations: Path | None,
+    go_tables: tuple[Path, ...],
     taxon_rules: tuple[Path, ...],
     db: str,
     taxon: str,
+    product: str,
     only_taxon: str,
     out: Path,
 ) -> None:
-    """Write the accepted rows as GAF 2.2 or GPAD 2.0, or all decisions as a table."""
+    """Write the accepted rows and NOTs as GAF 2.2 or GPAD 2.0, or all decisions as a table."""
     import pandas as pd
 
     from gofunc.cli.working import open_workspace
     from gofunc.curation.export import StandIns
     from gofunc.formats import sheets
     from gofunc.workspace.exporting import ProjectDecisions, projects_to_export
+    from gofunc.workspace.inputs import Inputs
 
     open_workspace()
-    check_out(out, [*taxon_rules, *filter(None, [ontology])])
+    given = Inputs(ontologies=ontology or (), older=annotations, go_tables=go_tables, taxon_rules=taxon_rules)
+    check_out(out, given.paths())
+    stand_ins = StandIns(reference=reference, db=db, taxon=taxon, product_type=product)
     is_table = kind in ("tsv", "xlsx")
     chosen = projects_to_export(name, only_taxon)
     if not is_table:
         chosen = _for_submission(chosen)
+    if len(chosen) > 1 and annotations:
+        raise InputError("--annotations would apply to the decisions of several projects. Choose one with --project.")
     if len(chosen) > 1:
         say(f"These rows are of {len(chosen)} projects ({', '.join(p.name for p in chosen)}). --project exports one.")
-    parts = [ProjectDecisions.of(project, ontology=ontology, taxon_rules=taxon_rules) for project in chosen]
+    parts = [ProjectDecisions.of(project, given) for project in chosen]
     for part in parts:
         if part.caution:
             say(f"Note: {part.caution}")
     if is_table:
-        if reference or assigned_by or db or taxon or taxon_rules:
-            say("Note: --reference, --assigned-by, --db, --taxon and --taxon-rules apply only to GAF and GPAD.")
+        if stand_ins != StandIns() or assigned_by or go_tables or taxon_rules:
+            say("Note: a table holds the decisions as they were made, so the options for GAF and GPAD are not used.")
         table = pd.concat([part.sheet() for part in parts], ignore_index=True)
         write(out, sheets.tsv(table) if kind == "tsv" else sheets.xlsx(table), f"{len(table):,} decisions")
         return
-    submission = _submission(parts, StandIns(reference=reference, db=db, taxon=taxon))
+    submission = _submission(parts, stand_ins)
     content = submission.file(kind, assigned_by=assigned_by)
     _report_on(submission)
     write(out, content, f"{len(submission.fit):,} annotations ({len(submission.held_back):,} held back)")

@@ -9,9 +9,11 @@ import click
 from gofunc.cli import options
 from gofunc.cli.options import FileOptions
 from gofunc.cli.output import check_out, check_outside_workspace, progress_bar, say, write_table
+from gofunc.common.errors import DamagedError, InputError
 from gofunc.common.files import replacing
 from gofunc.workspace.organisms import ORGANISMS
 
+TABLES = "tables"
 _folder = click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder to put the files in."
 )
@@ -26,29 +28,63 @@ def _copy(paths: Iterable[Path], folder: Path) -> None:
         click.echo(folder / path.name)
 
 
+def _fetch_tables(project: str | None, out: Path) -> None:
+    from gofunc.cli.working import open_workspace
+    from gofunc.workspace import fetch as downloads
+    from gofunc.workspace import placing, projects
+    from gofunc.workspace.inputs import RoleFile
+    from gofunc.workspace.stored_files import keep_copy
+
+    if project:
+        open_workspace()
+    chosen = projects.named(project) if project else None
+    with progress_bar() as progress:
+        tables = downloads.fetch_tables(progress)
+    _copy((path for _, path in tables.files), out)
+    if chosen and tables.files:
+        kept = [RoleFile(role, keep_copy(path)) for role, path in tables.files]
+        placing.load_into(chosen, placing.NewFiles(files=kept))
+        say(f"Loaded them into the project '{chosen.name}'.")
+    if tables.failures:
+        raise InputError("\n".join(tables.failures))
+
+
 @click.command()
-@click.argument("organism", type=click.Choice(list(ORGANISMS), case_sensitive=False))
+@click.argument("organism", type=click.Choice([*ORGANISMS, TABLES], case_sensitive=False))
 @click.option("--release", "releases", multiple=True, metavar="DATE", help="YYYY-MM-DD or current.  [default: current]")
 @click.option("--features", is_flag=True, help="Also get UniProt's domains and sequences, as they are today.")
 @click.option("--project", metavar="NAME", help="Also load the files into this project, in place of those that it has.")
 @_folder
 def fetch(organism: str, releases: tuple[str, ...], features: bool, project: str | None, out: Path) -> None:
-    """Download an organism's annotations and their ontologies, and print where they are."""
+    """Download an organism's annotations, their ontologies and GO's tables, and print where they are.
+
+    `gofunc fetch tables` gets only the tables that GO's rules need, and leaves a project's other files alone.
+    """
     from gofunc.cli.working import in_words, open_workspace, project_of
     from gofunc.workspace import fetch as downloads
-    from gofunc.workspace.inputs import Inputs
+    from gofunc.workspace.inputs import Inputs, RoleFile
+    from gofunc.workspace.placing import NewFiles
     from gofunc.workspace.stored_files import keep_copy
 
     check_outside_workspace(out)
+    if organism == TABLES:
+        if releases or features:
+            raise InputError("GO's tables are always today's. --release and --features go with an organism.")
+        _fetch_tables(project, out)
+        return
     with progress_bar() as progress:
         files = downloads.fetch(downloads.plan(organism, releases, features=features), progress)
+        tables = downloads.fetch_tables(progress)
+    for failure in tables.failures:
+        say(f"Note: {failure}")
+    files += tables.files
     _copy((path for _, path in files), out)
     if project:
         open_workspace()
-        inputs = Inputs().adding(files)
-        chosen = project_of(FileOptions(project=project), inputs)
+        chosen = project_of(FileOptions(project=project), Inputs().adding(files))
         place = in_words(chosen)
-        chosen.change_inputs(lambda _: inputs.moved(keep_copy))
+        kept = [RoleFile(role, keep_copy(path)) for role, path in files]
+        chosen.change_inputs(NewFiles(files=kept, afresh=True).added_to)
         say(f"Loaded them into {place}.")
 
 
@@ -104,7 +140,6 @@ def list_projects() -> None:
     import pandas as pd
 
     from gofunc.cli.working import open_workspace
-    from gofunc.common.errors import DamagedError
     from gofunc.formats.sheets import tsv
     from gofunc.workspace import projects
     from gofunc.workspace.home import home

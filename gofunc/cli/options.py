@@ -78,7 +78,7 @@ class FileOptions:
     def inputs(self) -> "Inputs":
         from gofunc.workspace.inputs import Inputs
 
-        given = {field.name: getattr(self, field.name) for field in fields(Inputs)}
+        given = {field.name: getattr(self, field.name) for field in fields(Inputs) if hasattr(self, field.name)}
         given["split_at"] = self.split_at and self.split_at.date()
         return Inputs(**given)
 

@@ -12,6 +12,7 @@ from gofunc.common.arrays import Array, Matrix, incidence, lookup
 from gofunc.common.errors import InputError
 from gofunc.curation import checks
 from gofunc.curation.checks.codes import DEFAULT_EVIDENCE, FROM_A_PAPER
+from gofunc.curation.checks.evidence_rules import NO_REFERENCE, reference_is_given
 from gofunc.curation.relations import default_relations
 from gofunc.curation.store import ANNOTATING, FIELDS, Decision
 from gofunc.curation.vetting import Vetting
@@ -203,10 +204,20 @@ class Submission:
         )
 
     @property
-    def awaiting_reference(self) -> int:
-        """How many rows are held back that a reference for the whole export would stand in for."""
-        held_back = self.held_back
-        return int(((held_back["reference"] == "") & ~held_back["evidence"].isin(FROM_A_PAPER)).sum())
+    def awaits_reference(self) -> pd.Series:
+        """A mask of the held-back rows that lack nothing but a reference, which one for the export would supply."""
+        return self.held_back["fault"] == reference_is_given.numbered(NO_REFERENCE)
+
+    @property
+    def why_empty(self) -> str:
+        """What to tell a user who asks for a file when no row is fit."""
+        if self.held_back.empty:
+            return "No row is accepted yet, so there is nothing to submit."
+        if self.awaits_reference.any():
+            return (
+                "No row is fit to submit yet. Give a reference (--reference on the command line) for those with none."
+            )
+        return "None of the accepted rows is fit to submit."
 
     def file(self, format: str, *, assigned_by: str) -> bytes:
         """Write the fit rows.

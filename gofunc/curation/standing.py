@@ -14,8 +14,8 @@ from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import Ontology
 
 SHEET_COLUMNS = [
-    "gene", "symbol", "term", "term_name", "aspect", "decision", "reason", "note", "suggested", "evidence",
-    "reference", "with_from", "curator", "at", "run", "status",
+    "gene", "symbol", "term", "term_name", "aspect", "decision", "reason", "note", "suggested", "relation",
+    "evidence", "reference", "with_from", "doubt", "curator", "at", "run", "status",
 ]  # fmt: skip
 """The columns of described decisions that a curator's sheet shows."""
 OBSOLETE = "Term is obsolete"

@@ -1,7 +1,8 @@
 """Checking a decision by GO's rules, in one way while it is made and when it is exported."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -20,32 +21,48 @@ from gofunc.formats.taxa import TaxonRules
 from gofunc.ranking.blocks import wrong_taxon
 
 
-class KnownPairs:
-    """What a release says of one pair at a time, by the ids of its gene and term."""
+class _Placed(NamedTuple):
+    """A release, ready for questions about one pair at a time."""
 
-    def __init__(self, release: Annotations, links: Links, kinds: TermKinds) -> None:
-        self._release = release
-        self._kinds = kinds if kinds.ontology is release.ontology else TermKinds(release.ontology)
-        self._curated = release.at("curated")
+    release: Annotations
+    curated: Matrix
+    genes: Mapping[str, int]
+    """The position of each gene, by any of its ids."""
+    kinds: TermKinds
+
+    @classmethod
+    def of(cls, release: Annotations, links: Links, kinds: TermKinds) -> "_Placed":
         other_ids = pd.Index(pd.concat([links.pairs["id"], links.pairs["alias"]]).unique(), dtype=str)
         ids = release.ids.append(other_ids)
-        self._places = dict(zip(ids.tolist(), match_ids(ids, release.ids, links).tolist(), strict=True))
+        positions = match_ids(ids, release.ids, links).tolist()
+        genes = {one: position for one, position in zip(ids.tolist(), positions, strict=True) if position >= 0}
+        own_kinds = kinds if kinds.ontology is release.ontology else TermKinds(release.ontology)
+        return cls(release, release.at("curated"), genes, own_kinds)
 
-    def _is_in(self, pairs: Matrix, gene_id: str, term_id: str) -> bool:
-        gene = self._places.get(gene_id, -1)
-        return gene >= 0 and self._kinds.position(term_id) in row_of(pairs, gene)
+
+class KnownPairs:
+    """What is known of a pair, by the ids of its gene and term. The first release that has the gene answers."""
+
+    def __init__(self, releases: Iterable[Annotations], links: Links, kinds: TermKinds) -> None:
+        self._releases = [_Placed.of(release, links, kinds) for release in releases]
+
+    def _is_in(self, pairs_of: Callable[[_Placed], Matrix], gene_id: str, term_id: str) -> bool:
+        for placed in self._releases:
+            if gene_id in placed.genes:
+                return placed.kinds.position(term_id) in row_of(pairs_of(placed), placed.genes[gene_id])
+        return False
 
     def has(self, gene_id: str, term_id: str) -> bool:
-        """Whether it states or implies the pair, on any evidence."""
-        return self._is_in(self._release.unfolded, gene_id, term_id)
+        """Whether the pair is stated or implied, on any evidence."""
+        return self._is_in(lambda placed: placed.release.unfolded, gene_id, term_id)
 
     def holds(self, gene_id: str, term_id: str) -> bool:
-        """Whether it states or implies the pair, with curated evidence."""
-        return self._is_in(self._curated, gene_id, term_id)
+        """Whether the pair is stated or implied, with curated evidence."""
+        return self._is_in(lambda placed: placed.curated, gene_id, term_id)
 
     def denies(self, gene_id: str, term_id: str) -> bool:
         """Whether a NOT rules the pair out."""
-        return self._is_in(self._release.ruled_out, gene_id, term_id)
+        return self._is_in(lambda placed: placed.release.ruled_out, gene_id, term_id)
 
 
 class Vetting:
@@ -61,6 +78,8 @@ class Vetting:
         GO's tables. A rule that needs one that is absent is not checked.
     release
         Annotations that may already have a pair, or deny it. They may be on another ontology.
+    earlier_releases
+        Newest first. They answer for a gene that `release` lacks, as when it has other ids.
     links
         Other ids of the release's genes.
     older_ontologies
@@ -81,12 +100,14 @@ class Vetting:
         *,
         tables: GoTables | None = None,
         release: Annotations | None = None,
+        earlier_releases: Sequence[Annotations] = (),
         links: Links | None = None,
         older_ontologies: Sequence[Ontology] = (),
     ) -> None:
         self.ontology = ontology
         self.tables = tables or GoTables()
         self.release = release
+        self._releases = [] if release is None else list(dict.fromkeys([release, *earlier_releases]))
         self._links = links or Links()
         self._ontologies = [ontology, *older_ontologies]
         self._wrong_in = cache(lambda taxon: wrong_taxon(ontology, taxon_rules, taxon))
@@ -98,7 +119,7 @@ class Vetting:
     @cached_property
     def known(self) -> KnownPairs | None:
         """What the release says, if there is one."""
-        return None if self.release is None else KnownPairs(self.release, self._links, self.kinds)
+        return KnownPairs(self._releases, self._links, self.kinds) if self._releases else None
 
     def faults(self, decision: Decision, *, final: bool = False) -> list[str]:
         """Check a decision against every rule.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gofunc.data.annotations import Annotations
+from gofunc.formats.organisms import species_name
 
 MOST_LISTED = 3
 """Names in one sentence. The rest are counted."""
@@ -38,10 +39,6 @@ VERBS = {
     "colocalizes_with": "colocalizes with",
 }
 """What goes between a gene and a term, by relation."""
-
-
-def species_name(taxon: str) -> str:
-    return f"taxon {taxon}" if taxon else ""
 
 
 def method_in_words(code: str) -> str:

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
+from gofunc.common.caching import once_per_object
 from gofunc.formats.cells import read_cells
 from gofunc.formats.source import MAX_WHOLE, peek, refuse, text_blocks
 
@@ -52,7 +53,8 @@ class TaxonRules:
     def __add__(self, other: "TaxonRules") -> "TaxonRules":
         return TaxonRules(self.constraints | other.constraints, self.lineage | other.lineage)
 
-    @cached_property
+    @property
+    @once_per_object
     def _groups_of(self) -> Mapping[str, set[str]]:
         groups_of = defaultdict(set)
         for member, group in self.lineage:

@@ -13,6 +13,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gofunc import example
 from gofunc.common.errors import InputError
+from gofunc.common.work import Progress
 from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.formats.columns import gene_list
 from gofunc.formats.go_tables import FILE_NAMES
@@ -67,10 +68,15 @@ ROLES = {
         "Earlier release",
         "From before the older one, to learn from real curation in a back-test.",
     ),
+    "later": _Role(
+        "Later release",
+        "Later release, only to check decisions",
+        "The export holds back the pairs that it has or denies. No run reads it.",
+    ),
     "taxon_rules": _Role(
         "Taxon constraints",
         "Taxon constraints",
-        "GO's never-in and only-in tables or OBO files, with NCBI's lineages.",
+        "GO's never-in and only-in tables or OBO files, or NCBI's lineages, in place of the copy in gofunc.",
     ),
     "go_tables": _Role(
         "GO table",
@@ -175,14 +181,16 @@ def upload_form(project: Project | None, inputs: Inputs) -> None:
     given = _file_fields(["ontologies", "older", "newer"], stored)
     with st.expander("Features, other species and more"):
         given |= _file_fields(["features", "other_species", "id_maps"], stored)
-        given |= _file_fields(["previous", "eco_mapping"], stored)
+        given |= _file_fields(["previous", "later", "eco_mapping"], stored)
         given |= _file_fields(["go_tables", "taxon_rules"], stored)
         about = "Only for a release that holds several species."
         taxon = st.text_input("Taxon to keep", placeholder="Such as 9606", help=about, key=f"taxon-{loads_so_far()}")
     afresh = False
     here = False
     if given["older"] and project and inputs.older and not project.record.is_example:
-        afresh = st.checkbox("Start afresh: unload this project's other files, apart from its ontologies", True)
+        afresh = st.checkbox(
+            "Start afresh: unload this project's other files, apart from its ontologies and GO's tables", True
+        )
     if given["older"] and project and not project.record.is_example:
         about = "A release goes to the project of its organism. A table that names none gets a project of its own."
         here = st.checkbox("If the release names no organism, load it into this project all the same", help=about)
@@ -203,29 +211,59 @@ def fetch_form() -> None:
         newer = st.text_input("Release", "current", help="A date as YYYY-MM-DD, or 'current'.")
     about = "These are today's, so they flatter a back-test."
     features = st.checkbox("Also UniProt's domains and sequences", help=about)
-    if st.button("Download and load", icon=":material/cloud_download:"):
-        with shell.errors_shown():
+    with st.container(horizontal=True):
+        wants_all = st.button("Download and load", icon=":material/cloud_download:")
+        about = "They check references, ids and groups, and come with every download. The project's other files stay."
+        wants_tables = st.button("Download only GO's tables", help=about, disabled=project_bar.opened() is None)
+    with shell.errors_shown():
+        if wants_all:
             _download(organism, [day for day in (older, newer) if day.strip()], features)
+        elif wants_tables:
+            _load_with_tables([], _progress_bar())
+
+
+def _progress_bar() -> Progress:
+    bar = st.empty()
+
+    def advance(share: float, step: str) -> None:
+        bar.progress(share, shell.plain(step))
+
+    return advance
+
+
+def _show_failure(failure: str) -> None:
+    message, _, address = failure.partition(" from http")
+    st.error(shell.plain(f"{message}, and upload it:"))
+    st.code(f"http{address}", language=None, wrap_lines=True)
 
 
 def _download(organism: str, releases: list[str], features: bool) -> None:
     from gofunc.workspace import fetch
 
     downloads = fetch.plan(organism, releases, features=features)
-    bar = st.progress(0.0)
-
-    def advance(share: float, step: str) -> None:
-        bar.progress(share, shell.plain(step))
-
+    progress = _progress_bar()
     try:
-        files = fetch.fetch(downloads, advance)
+        files = fetch.fetch(downloads, progress)
     except InputError as error:
-        message, _, address = str(error).partition(" from http")
-        bar.error(shell.plain(f"{message}, and upload it:"))
-        st.code(f"http{address}", language=None, wrap_lines=True)
+        _show_failure(str(error))
         return
+    _load_with_tables(files, progress)
+
+
+def _load_with_tables(files: list[tuple[str, Path]], progress: Progress) -> None:
+    """Any `files` take the place of the project's own."""
+    from gofunc.workspace import fetch
+
+    tables = fetch.fetch_tables(progress)
+    if not files and not tables.files:
+        for failure in tables.failures:
+            _show_failure(failure)
+        return
+    if tables.failures:
+        shell.tell("\n".join(tables.failures), shell.Tone.ERROR)
     stored_before = stored_paths()
-    _load(NewFiles(files=[RoleFile(role, keep_copy(path)) for role, path in files], afresh=True), stored_before)
+    kept = [RoleFile(role, keep_copy(path)) for role, path in [*files, *tables.files]]
+    _load(NewFiles(files=kept, afresh=bool(files)), stored_before)
 
 
 def _unload(project: Project, file: RoleFile) -> None:

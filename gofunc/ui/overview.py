@@ -14,7 +14,7 @@ from gofunc.ranking.cautions import outdated_ontology
 from gofunc.ui import shell, state
 from gofunc.workspace.inputs import RELEASE_ALONE, Inputs
 from gofunc.workspace.loaded import LoadedInputs, load
-from gofunc.workspace.organisms import organism_name
+from gofunc.workspace.organisms import species_name
 
 COUNT = st.column_config.NumberColumn(format="localized")
 EXAMPLES_SHOWN = 4
@@ -35,7 +35,7 @@ def _ontology_card(title: str, source: LoadedInputs) -> None:
 
 def _release_card(title: str, release: Annotations) -> None:
     curated = release.counts_as("curated").mean()
-    about = [organism_name(release.taxon), f"to {release.date}" if release.date else ""]
+    about = [species_name(release.taxon), f"to {release.date}" if release.date else ""]
     sizes = f"{len(release.ids):,} genes, {len(release):,} rows, {curated:.0%} curated"
     _card(title, release.name, sizes, ", ".join(fact for fact in about if fact))
 
@@ -140,7 +140,7 @@ def features(inputs: Inputs) -> None:
     for hint in {file.hint for file in source.features if file.hint}:
         st.info(hint)
     for other in source.other_species:
-        st.text(f"Other species: {organism_name(other.taxon)}, {len(other.ids):,} genes, from {other.name}")
+        st.text(f"Other species: {species_name(other.taxon)}, {len(other.ids):,} genes, from {other.name}")
 
 
 def _report(report: Report, ontology: Path | None = None) -> None:

@@ -1,15 +1,17 @@
 """A project's decisions as they stand today: against its newest ontology and its latest release."""
 
-from collections.abc import Sequence
+import threading
 from dataclasses import dataclass, replace
-from pathlib import Path
 
+import cachetools
 import pandas as pd
 
 from gofunc.common.errors import InputError
 from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import SHEET_COLUMNS, described
+from gofunc.curation.store import ANNOTATING
 from gofunc.curation.vetting import Vetting
+from gofunc.formats.product_types import product_type
 from gofunc.formats.species import named_taxon
 from gofunc.ranking.cautions import outdated_ontology
 from gofunc.workspace import projects
@@ -30,6 +32,17 @@ def checking_inputs(project: Project) -> Inputs:
     return replace(inputs, ontologies=tuple(borrowed))
 
 
+def _with_given(own: Inputs, given: Inputs) -> Inputs:
+    if given.older:
+        own = replace(own, older=given.older, newer=None, later=None, split_at=None)
+    return replace(
+        own,
+        ontologies=given.ontologies or own.ontologies,
+        taxon_rules=given.taxon_rules or own.taxon_rules,
+        go_tables=own.go_tables + given.go_tables,
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class ProjectDecisions:
     project: Project
@@ -38,24 +51,22 @@ class ProjectDecisions:
     """The standing decisions under today's terms, oldest first."""
 
     @classmethod
-    def of(
-        cls, project: Project, *, ontology: Path | None = None, taxon_rules: Sequence[Path] = ()
-    ) -> "ProjectDecisions":
-        """`ontology` and `taxon_rules` take the place of the project's own."""
-        inputs = checking_inputs(project)
-        if ontology:
-            inputs = inputs.on_ontology(ontology)
-        source = load(replace(inputs, taxon_rules=tuple(taxon_rules) or inputs.taxon_rules))
+    def of(cls, project: Project, given: Inputs | None = None) -> "ProjectDecisions":
+        """Of the `given` files, an ontology, a release and taxon rules replace the project's, and GO's tables add."""
+        inputs = _with_given(checking_inputs(project), given or Inputs())
+        if given and given.older:
+            project.check_organism(inputs)
+        source = load(inputs)
         decisions = project.decisions.current()
         if not inputs.ontologies:
             return cls(project, source, decisions.assign(term_name="", aspect="", status=NOT_CHECKED))
-        release = source.latest if inputs.ready else None
+        release = source.latest_known if inputs.ready else None
         return cls(project, source, described(decisions, source.ontology, release, source.links))
 
     @property
     def caution(self) -> str:
         """That the ontology is older than the release, or else an empty string."""
-        return outdated_ontology(self.source.latest) if self.source.inputs.ready else ""
+        return outdated_ontology(self.source.latest_known) if self.source.inputs.ready else ""
 
     def sheet(self) -> pd.DataFrame:
         """Every decision, for a spreadsheet. Its taxon keeps it from being imported into another organism."""
@@ -66,14 +77,30 @@ class ProjectDecisions:
     def own_taxon(self) -> str:
         return next(iter(self.project.record.taxa), "")
 
+    @property
+    def has_untyped_genes(self) -> bool:
+        """Whether any row for GO is of a gene whose file does not say what it makes."""
+        rows = self.table[self.table["decision"].isin(ANNOTATING)]
+        return not all(map(product_type, rows["type"], rows["db"]))
+
     def submission(self, stand_ins: StandIns) -> Submission:
         """The accepted rows and the NOTs, by GO's rules."""
-        source = self.source
-        release = source.latest if source.inputs.ready else None
-        vetting = Vetting(
-            source.ontology, source.taxon_rules, tables=source.go_tables, release=release, links=source.links
-        )
-        return Submission.of(self.table, vetting, replace(stand_ins, taxon=stand_ins.taxon or self.own_taxon))
+        stand_ins = replace(stand_ins, taxon=stand_ins.taxon or self.own_taxon)
+        return Submission.of(self.table, _vetting(self.source), stand_ins)
+
+
+@cachetools.cached(cachetools.LRUCache(1), lock=threading.Lock())
+def _vetting(source: LoadedInputs) -> Vetting:
+    """The latest is held, since the Export page asks again at every click."""
+    is_ready = source.inputs.ready
+    return Vetting(
+        source.ontology,
+        source.taxon_rules,
+        tables=source.go_tables,
+        release=source.latest_known if is_ready else None,
+        earlier_releases=[source.latest] if is_ready else [],
+        links=source.links,
+    )
 
 
 def projects_to_export(name: str | None, only_taxon: str) -> list[Project]:

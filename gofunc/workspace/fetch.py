@@ -1,4 +1,4 @@
-"""Downloading GO releases and UniProt's features. Nothing here runs until a user asks."""
+"""Downloading GO's releases and tables, and UniProt's features. Nothing here runs until a user asks."""
 
 import os
 from collections.abc import Generator, Sequence
@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import pooch
@@ -18,6 +18,7 @@ from requests.adapters import HTTPAdapter, Retry
 from gofunc import __version__
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, portion, silent
+from gofunc.formats.go_tables import FILE_NAMES, read_go_table
 from gofunc.formats.source import peek, text_blocks
 from gofunc.workspace.home import folder
 from gofunc.workspace.loading import digest
@@ -50,7 +51,7 @@ class Download:
     """One file to get."""
 
     role: str
-    """What the file is to a project: ontologies, older, newer or features."""
+    """What the file is to a project: ontologies, older, newer, features or go_tables."""
     name: str
     url: str
     changes: bool
@@ -180,33 +181,35 @@ def _write_pages(url: str, out: IO[bytes], progress: Progress) -> None:
             progress(min(rows_written / total_rows, 1), "")
 
 
-def _check_readable(path: Path) -> None:
+def _check_readable(path: Path, role: str) -> None:
     """Read a file to its end, so that a damaged one or an error page never enters the cache."""
     try:
         peek(path)
         for _ in text_blocks(path):
             pass
+        if role == "go_tables":
+            read_go_table(path)
     except InputError as error:
         # The reader's message names a scratch file and a remedy for uploads. Only its cause applies here.
         cause, _, _ = str(error).removeprefix(f"{path.name}: ").partition(". ")
         raise InputError(cause) from error
 
 
-def _download(url: str, target: str, _cache: pooch.Pooch, *, progress: Progress) -> None:
+def _download(url: str, target: str, _cache: pooch.Pooch, *, role: str, progress: Progress) -> None:
     """A downloader, as pooch calls one."""
     path = Path(target)
     with path.open("wb") as out:
         _write_pages(url, out, progress)
-    _check_readable(path)
+    _check_readable(path, role)
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception, download: Download) -> str:
     if isinstance(error, InputError):
         return str(error)
     if not isinstance(error, requests.HTTPError) or error.response is None:
         return "the server could not be reached, or kept failing"
     status = error.response.status_code
-    if status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+    if status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND) and download.role != "go_tables":
         return f"the server answered {status}; release dates are irregular, so check that there is one on that day"
     return f"the server answered {status}"
 
@@ -228,10 +231,10 @@ def _fetch_one(download: Download, progress: Progress) -> Path:
     )
     progress(0, "")
     try:
-        cache.fetch(download.name, downloader=partial(_download, progress=progress))
+        cache.fetch(download.name, downloader=partial(_download, role=download.role, progress=progress))
     except (requests.RequestException, InputError) as error:
         raise InputError(
-            f"{download.name} could not be downloaded: {_cause(error)}. Get it by hand from {download.url}"
+            f"{download.name} could not be downloaded: {_cause(error, download)}. Get it by hand from {download.url}"
         ) from error
     (place / f".{checksum(path)}").touch()
     return path
@@ -263,3 +266,26 @@ def fetch(downloads: Sequence[Download], progress: Progress = silent) -> list[tu
         own_progress = portion(progress, number / len(downloads), (number + 1) / len(downloads), download.name)
         fetched.append((download.role, _fetch_one(download, own_progress)))
     return fetched
+
+
+class Tables(NamedTuple):
+    """What came of asking for GO's tables."""
+
+    files: list[tuple[str, Path]]
+    """As `fetch` gives them."""
+    failures: list[str]
+    """A message for each table that could not be had, with its address."""
+
+
+def fetch_tables(progress: Progress = silent) -> Tables:
+    """Get the tables that GO's rules need, as they are today. One that fails leaves only its own rule unchecked."""
+    tables = Tables([], [])
+    for number, name in enumerate(FILE_NAMES.values()):
+        download = _from_go("go_tables", None, f"metadata/{name}", stem=Path(name).stem, suffix=Path(name).suffix)
+        try:
+            tables.files.extend(
+                fetch([download], portion(progress, number / len(FILE_NAMES), (number + 1) / len(FILE_NAMES)))
+            )
+        except InputError as error:
+            tables.failures.append(str(error))
+    return tables

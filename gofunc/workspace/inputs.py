@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from gofunc.common.errors import InputError
 
-SINGLE_ROLES = ("older", "newer", "previous", "eco_mapping")
+SINGLE_ROLES = ("older", "newer", "previous", "later", "eco_mapping")
 SEVERAL_ROLES = ("ontologies", "features", "other_species", "id_maps", "taxon_rules", "go_tables")
 OnePath: TypeAlias = str | Path
 SomePaths: TypeAlias = OnePath | Iterable[OnePath]
@@ -34,6 +34,8 @@ class Inputs:
         The newer release.
     previous
         A release from before `older`, to learn from.
+    later
+        A release from after the others. Decisions are checked against it, and no job reads it.
     eco_mapping
         ECO's mapping to GO's evidence codes, for GPAD files.
     features
@@ -56,6 +58,7 @@ class Inputs:
     older: Path | None = None
     newer: Path | None = None
     previous: Path | None = None
+    later: Path | None = None
     eco_mapping: Path | None = None
     features: tuple[Path, ...] = ()
     other_species: tuple[Path, ...] = ()
@@ -74,6 +77,7 @@ class Inputs:
             older: OnePath | None = None,
             newer: OnePath | None = None,
             previous: OnePath | None = None,
+            later: OnePath | None = None,
             eco_mapping: OnePath | None = None,
             features: SomePaths = (),
             other_species: SomePaths = (),
@@ -142,6 +146,10 @@ class Inputs:
     def moved(self, move: Callable[[Path], Path]) -> "Inputs":
         """With each file at the path that `move` gives for it."""
         return self.with_files((role, move(path)) for role, path in self.files())
+
+    def for_jobs(self) -> "Inputs":
+        """Without the files that only check decisions."""
+        return replace(self, later=None, go_tables=())
 
     def on_ontology(self, path: Path) -> "Inputs":
         """With just one ontology."""

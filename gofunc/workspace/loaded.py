@@ -101,6 +101,18 @@ class LoadedInputs:
 
     @property
     @once_per_object
+    def latest_known(self) -> Annotations:
+        """The release that decisions are checked against: the `later` one, unless `latest` has overtaken it."""
+        if self.inputs.later is None:
+            return self.latest
+        try:
+            later = self._read(self.inputs.later, self.inputs.taxon)
+        except InputError:  # it may hold several species, where the other releases needed no taxon named
+            later = self._read(self.inputs.later, self.taxa)
+        return self.latest if is_older(later, self.latest) else later
+
+    @property
+    @once_per_object
     def previous(self) -> Annotations | None:
         """The release from before the older one."""
         return self._read(self.inputs.previous, self.inputs.taxon) if self.inputs.previous else None
@@ -172,12 +184,18 @@ class LoadedInputs:
         if not self.inputs.ready:
             return
         _ = self.joined
+        _ = self.latest_known
         if self.inputs.can_backtest:
             _ = self.pair
         for other in self.other_species:
             check_other_species(self.latest, other)
         if self.previous is not None:
             align(self.previous, self.older, self.links)
+
+
+def is_older(release: Annotations, other: Annotations) -> bool:
+    """Whether both are dated, and the first is the older."""
+    return release.date is not None and other.date is not None and release.date < other.date
 
 
 def _undamaged(path: Path) -> Path:
@@ -209,6 +227,11 @@ def ontology_date(path: Path) -> date | None:
 @cachetools.cached(cachetools.LRUCache(16), key=_Stamp.of, lock=threading.Lock())
 def _go_table(path: Path) -> GoTables:
     return read_go_table(_undamaged(path))
+
+
+def last_of_each_table(paths: Sequence[Path]) -> tuple[Path, ...]:
+    """GO's tables, without those that a later one of the same kind replaces."""
+    return tuple({_go_table(path).present[0]: path for path in paths}.values())
 
 
 def newest_ontology(paths: Sequence[Path]) -> Path:
@@ -253,4 +276,4 @@ def check(inputs: Inputs) -> None:
 
 def older_release_only(inputs: Inputs) -> Inputs:
     """Just what it takes to read the older release, or the only one."""
-    return replace(inputs, newer=None, previous=None, features=(), other_species=(), split_at=None)
+    return replace(inputs, newer=None, previous=None, later=None, features=(), other_species=(), split_at=None)

@@ -19,7 +19,7 @@ class NewFiles:
     taxon: tuple[str, ...] = ()
     """The taxa to keep from a release of several species."""
     afresh: bool = False
-    """Whether they replace the project's other files. Its ontologies stay unless others are given."""
+    """Whether they replace the project's other files. GO's tables stay, and so do its ontologies if none is given."""
 
     @property
     def has_release(self) -> bool:
@@ -28,10 +28,11 @@ class NewFiles:
     def added_to(self, inputs: Inputs) -> Inputs:
         if self.afresh:
             has_ontology = any(file.role == "ontologies" for file in self.files)
-            inputs = Inputs() if has_ontology else Inputs(ontologies=inputs.ontologies)
+            inputs = Inputs(ontologies=() if has_ontology else inputs.ontologies, go_tables=inputs.go_tables)
         if self.taxon or self.has_release:
             inputs = replace(inputs, taxon=self.taxon)
-        return inputs.adding(self.files)
+        inputs = inputs.adding(self.files)
+        return replace(inputs, go_tables=loaded.last_of_each_table(inputs.go_tables))
 
 
 def load_into(project: Project, new: NewFiles) -> Project:

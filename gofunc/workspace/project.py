@@ -150,6 +150,9 @@ class Project:
                 f"{source.latest.name} is of {organism_name(source.taxa[0])}, but the project '{self.name}' is of "
                 f"{self.record.organism}. Use a project of its own."
             )
+        later = source.latest_known
+        if later.taxon and source.taxa and organism_name(later.taxon) not in map(organism_name, source.taxa):
+            raise InputError(f"{later.name} is of {organism_name(later.taxon)}, unlike {source.latest.name}.")
         return source.taxa
 
     def _take_organism(self, inputs: Inputs) -> None:
@@ -172,7 +175,8 @@ class Project:
     def take_from_command(self, given: Inputs) -> None:
         """Keep what Review and Export will need of a command's files.
 
-        Files that were chosen on the Data page stay, and gain only a newer ontology.
+        Files that were chosen on the Data page stay. They gain only what decisions are checked against: a newer
+        ontology, a later release and GO's tables.
         """
         with self._locked():
             self._take_organism(given)
@@ -180,15 +184,21 @@ class Project:
             own = record.inputs
             if self.record.is_example and own.ready:
                 return
+            tables = loaded.last_of_each_table([*own.go_tables, *map(keep_copy, given.go_tables)])
             if not own.ready or (record.follows_commands and _is_later(given, own)):
                 kept = given.moved(keep_copy)
                 ontologies = [*own.ontologies, *_not_among(kept.ontologies, own.ontologies)]
-                self.set_inputs(replace(kept, ontologies=tuple(ontologies)), follows_commands=True)
+                kept = replace(kept, ontologies=tuple(ontologies), later=own.later, go_tables=tables)
+                self.set_inputs(kept, follows_commands=True)
                 return
+            updated = replace(own, go_tables=tables)
             newest = loaded.newest_ontology([*given.ontologies, *own.ontologies])
             if newest not in own.ontologies:
-                with_newest = own.adding([("ontologies", keep_copy(newest))])
-                self.set_inputs(with_newest, follows_commands=record.follows_commands)
+                updated = updated.adding([("ontologies", keep_copy(newest))])
+            if given.latest and _may_know_more(given, own):
+                updated = replace(updated, later=keep_copy(given.latest))
+            if updated != own:
+                self.set_inputs(updated, follows_commands=record.follows_commands)
 
 
 def _not_among(paths: Sequence[Path], others: Sequence[Path]) -> list[Path]:
@@ -206,3 +216,13 @@ def _is_later(given: Inputs, own: Inputs) -> bool:
         return True
     given_date = loaded.load(given).latest.date
     return given_date is None or own_date is None or given_date > own_date
+
+
+def _may_know_more(given: Inputs, own: Inputs) -> bool:
+    """Whether a command's release is new to a project, and no older than what its decisions are checked against."""
+    if given.latest is None or not _not_among([given.latest], own.paths()):
+        return False
+    try:
+        return not loaded.is_older(loaded.load(given).latest, loaded.load(own).latest_known)
+    except InputError:  # a stored copy is damaged
+        return True

@@ -1,11 +1,9 @@
 """What a project's decisions are checked against while they are made."""
 
-from datetime import date
-
 from gofunc.curation.vetting import Vetting
 from gofunc.data.annotations import Annotations
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.loaded import LoadedInputs, load, newest_ontology
+from gofunc.workspace.loaded import LoadedInputs, is_older, load, newest_ontology
 
 
 def vetting_for(release: Annotations, loaded: LoadedInputs, project_inputs: Inputs) -> Vetting:
@@ -27,20 +25,24 @@ def vetting_for(release: Annotations, loaded: LoadedInputs, project_inputs: Inpu
     """
     newest = newest_ontology([*project_inputs.ontologies, loaded.ontology_path])
     project = load(project_inputs.on_ontology(newest))
-    latest = loaded
+    releases = [release]
     is_backtest = release is not loaded.latest
-    if not is_backtest and project_inputs.ready and (project.latest.date or date.max) >= (release.date or date.min):
-        latest = project
-    both = Inputs(
-        taxon_rules=loaded.inputs.taxon_rules + project_inputs.taxon_rules,
-        go_tables=project_inputs.go_tables + loaded.inputs.go_tables,
+    if project_inputs.ready and not is_backtest:
+        releases = [project.latest_known, project.latest, release]
+        if is_older(project.latest_known, release):
+            releases.insert(0, release)
+    rules = LoadedInputs(
+        Inputs(
+            taxon_rules=project_inputs.taxon_rules + loaded.inputs.taxon_rules,
+            go_tables=project_inputs.go_tables + loaded.inputs.go_tables,
+        )
     )
-    rules = LoadedInputs(both)
     return Vetting(
         loaded.ontology if newest == loaded.ontology_path else project.ontology,
         rules.taxon_rules,
         tables=rules.go_tables,
-        release=release if is_backtest else latest.latest,
-        links=latest.links,
+        release=releases[0],
+        earlier_releases=releases[1:],
+        links=loaded.links if loaded.inputs.id_maps == project_inputs.id_maps else loaded.links + project.links,
         older_ontologies=[release.ontology],
     )

@@ -1,10 +1,10 @@
 """The kinds of term that GO's rules single out."""
 
 from gofunc.common.arrays import row_of
+from gofunc.curation.relations import PROTEIN_COMPLEX
 from gofunc.data.ontology import IS_A, UNKNOWN, Ontology
 from gofunc.ranking.blocks import CATALYTIC
 
-PROTEIN_COMPLEX = "GO:0032991"
 SELF_BINDING = ("GO:0032840", "GO:0042803", "GO:0043621", "GO:0051260", "GO:0051289", "GO:0070207")
 """Homodimerization, homo-oligomerization and the like, in which a protein's partner is itself."""
 

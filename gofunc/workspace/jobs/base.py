@@ -107,11 +107,11 @@ class Job(ABC, Generic[Result]):
 
     def moved(self, move: Callable[[Path], Path]) -> Self:
         """The same job, on its one ontology, with each file at the path that `move` gives for it."""
-        return replace(self, inputs=self.loaded.inputs.moved(move))
+        return replace(self, inputs=self.loaded.inputs.for_jobs().moved(move))
 
     def key(self) -> str:
         """Equal for two jobs that give the same result, wherever their files lie and whatever they are called."""
-        on_one_ontology = replace(self, inputs=self.loaded.inputs)
+        on_one_ontology = replace(self, inputs=self.loaded.inputs.for_jobs())
         fields = msgspec.to_builtins(on_one_ontology, enc_hook=_by_content)
         return digest(self.kind, fields, has_diamond(), code_checksum())
 
