@@ -70,7 +70,7 @@ def test_the_tables_and_the_cafa_file_are_made_at_the_click_too(page, project):
     project.decisions.undo(f"curator of {GENES[0]}")
     assert [cells[0] for cells in rows(saved(page, "TSV"))[1:]] == GENES[1:]
     project.decisions.undo(f"curator of {GENES[1]}")
-    assert pd.read_excel(io.BytesIO(saved(page, "Excel")))["gene"].tolist() == GENES[2:]
+    assert pd.read_excel(io.BytesIO(saved(page, "Excel")), engine="openpyxl")["gene"].tolist() == GENES[2:]
     project.decisions.undo(f"curator of {GENES[2]}")
     assert len(rows(saved(page, "Full history"))[1:]) == len(GENES) + 3
 

@@ -165,7 +165,7 @@ def test_commands_move_a_project_on_to_a_later_release_unless_the_page_chose_its
     assert projects.named("mouse").inputs().latest.name == "later.gaf"
     chosen = load_files(projects.named("mouse"), older=release(MOUSE), afresh=True).inputs()
     bring(later, "defer")
-    assert projects.named("mouse").inputs() == chosen
+    assert projects.named("mouse").inputs().for_jobs() == chosen
 
 
 def test_only_a_project_that_never_had_a_decision_can_be_deleted(mouse_and_rat):

@@ -3,6 +3,7 @@
 Each file is made in the drawing that its click causes, so it holds what the form and the store hold at that moment.
 """
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -29,23 +30,35 @@ _HEADINGS = {
     "fault": "What to put right",
 }
 _PAST_TENSE = {"accept": "Accepted", "not": "NOT", "reject": "Rejected", "defer": "Deferred"}
+_WIDTHS = {"term_name": 240, "caution": 330, "doubt": 330, "fault": 560}
+"""In pixels, for the columns whose text is too long for one line."""
+_TALL_ROW = 66
 _FORMATS = {"gaf": "GAF 2.2", "gpad": "GPAD 2.0"}
 
 
 def _table(rows: pd.DataFrame, *columns: str) -> None:
-    """A column that is empty in every row is left out."""
+    """A column that is empty in every row is left out. Rows are taller where sentences have to wrap."""
     shown = ["symbol", "term_name", *(name for name in columns if (rows[name] != "").any()), "gene", "term"]
-    rows = rows[shown].rename(columns=lambda name: _HEADINGS.get(name, name.capitalize()))
-    st.dataframe(rows, hide_index=True)
+    headings = {name: _HEADINGS.get(name, name.capitalize()) for name in shown}
+    widths = {name: _WIDTHS[name] for name in shown if name in _WIDTHS}
+    has_sentences = len(widths) > 1
+    st.dataframe(
+        rows[shown].rename(columns=headings),
+        hide_index=True,
+        column_config={headings[name]: st.column_config.TextColumn(width=width) for name, width in widths.items()},
+        row_height=_TALL_ROW if has_sentences else None,
+    )
 
 
 def _annotations(title: str, rows: pd.DataFrame, first: str, about: str = "") -> None:
+    """The rows with a doubt come first, and then those with anything in the column `first`."""
     st.subheader(f"{title}: {len(rows):,}", anchor=False)
     if about:
         st.caption(about)
     if len(rows):
         relation = rows["relation"].mask(rows["decision"] == "not", "NOT " + rows["relation"])
-        rows = rows.assign(relation=relation).sort_values(first, key=lambda texts: texts == "", kind="stable")
+        order = np.lexsort((rows[first] == "", rows["doubt"] == ""))
+        rows = rows.assign(relation=relation).iloc[order]
         _table(rows, first, "relation", "evidence", "with_from", "reference", "curator", "note")
 
 

@@ -182,18 +182,18 @@ class Project:
             self._take_organism(given)
             record = self._inputs_record() or _InputsRecord(Inputs())
             own = record.inputs
-            if self.record.is_example and own.ready:
-                return
+            is_example = self.record.is_example
             tables = loaded.last_of_each_table([*own.go_tables, *map(keep_copy, given.go_tables)])
-            if not own.ready or (record.follows_commands and _is_later(given, own)):
+            if not own.ready or (record.follows_commands and not is_example and _is_later(given, own)):
                 kept = given.moved(keep_copy)
                 ontologies = [*own.ontologies, *_not_among(kept.ontologies, own.ontologies)]
-                kept = replace(kept, ontologies=tuple(ontologies), later=own.later, go_tables=tables)
+                later = None if own.later is None or _may_know_more(given, own) else own.later
+                kept = replace(kept, ontologies=tuple(ontologies), later=later, go_tables=tables)
                 self.set_inputs(kept, follows_commands=True)
                 return
             updated = replace(own, go_tables=tables)
             newest = loaded.newest_ontology([*given.ontologies, *own.ontologies])
-            if newest not in own.ontologies:
+            if newest not in own.ontologies and not is_example:
                 updated = updated.adding([("ontologies", keep_copy(newest))])
             if given.latest and _may_know_more(given, own):
                 updated = replace(updated, later=keep_copy(given.latest))
