@@ -65,8 +65,8 @@ def _cards(newest: LoadedInputs, for_backtests: LoadedInputs) -> None:
 def _overlap(old: Annotations, new: Annotations) -> None:
     both = len(old.ids.intersection(new.ids))
     st.markdown(
-        f"**{both:,}** gene ids are in both releases: {both / len(old.ids):.0%} of the older and "
-        f"{both / len(new.ids):.0%} of the newer. Only those are judged: a retired gene is no wrong prediction."
+        f"**{both:,}** gene ids are in both releases: {both / len(old.ids):.1%} of the older and "
+        f"{both / len(new.ids):.1%} of the newer. Only those are judged: a retired gene is no wrong prediction."
     )
 
 

@@ -23,7 +23,7 @@ def _delete_project(project: Project) -> str:
 
 
 def _project(project: Project) -> None:
-    st.subheader("This project", anchor=False)
+    st.subheader("Rename or delete this project", anchor=False)
     key = f"name-of-{project.id}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Project name", project.name, max_chars=projects.LONGEST_NAME, key=key, width=300)
@@ -35,7 +35,7 @@ def _project(project: Project) -> None:
 
 
 def _runs(project: Project) -> None:
-    st.subheader("Its runs", anchor=False)
+    st.subheader("This project's runs", anchor=False)
     runs = {run.id: run for run in project.runs()}
     if not runs:
         st.text("No runs yet.")
@@ -46,7 +46,8 @@ def _runs(project: Project) -> None:
         about = "" if status.is_active else status.message
         started = f"{run.created:%Y-%m-%d %H:%M}"
         rows.append({"Run": run.title, "Started": started, "State": status.state.capitalize(), "Why": about})
-    st.dataframe(rows, hide_index=True)
+    has_reasons = any(row["Why"] for row in rows)
+    st.dataframe(rows, hide_index=True, column_config=None if has_reasons else {"Why": None})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.multiselect("Runs to delete", list(runs), format_func=lambda key: progress.label(runs[key]))
         if st.button("Delete runs", disabled=not chosen):
@@ -67,16 +68,17 @@ def _files() -> None:
     rows = [
         {
             "File": file.path.name,
-            "MB": f"{file.size / 1e6:.1f}",
+            "MB": file.size / 1e6,
             "Loaded in": ", ".join(file.projects),
-            "Runs that need it": str(file.runs),
+            "Runs that need it": file.runs,
         }
         for file in files
     ]
-    st.dataframe(rows, hide_index=True)
+    st.dataframe(rows, hide_index=True, column_config={"MB": st.column_config.NumberColumn(format="%.2f")})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unused = [file.path for file in files if not file.is_used]
-        chosen = st.multiselect("Unused files to delete", unused, format_func=stored_file_label)
+        hint = "Choose files" if unused else "Every file is loaded in a project or needed by a run"
+        chosen = st.multiselect("Unused files to delete", unused, format_func=stored_file_label, placeholder=hint)
         if st.button("Delete files", disabled=not chosen):
             question = f"Delete {shell.counted(len(chosen), 'stored file')}? To use one again, you must upload it."
             shell.ask(question, [path.name for path in chosen], "Delete", partial(_delete_files, chosen))
