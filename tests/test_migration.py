@@ -15,7 +15,7 @@ from builders import cut_short, go, run_cli, standing
 
 from gofunc import InputError, example
 from gofunc.curation.queue import Filters
-from gofunc.curation.store import FIELDS, Store
+from gofunc.curation.store import FIELDS, Decision, Store
 from gofunc.workspace import migration, projects, running
 from gofunc.workspace.jobs import EvaluationJob, Job, RankingJob
 from gofunc.workspace.review import Review
@@ -59,7 +59,8 @@ def assert_history_is_whole(expected):
     assert [entry.at for entry in entries] == [old["at"] for old in expected["history"]]
     for entry, old in zip(entries, expected["history"], strict=True):
         if not entry.undoes:
-            assert [getattr(entry.decision, name) for name in FIELDS] == [old[name] for name in FIELDS]
+            # The fields that the first release lacked take their defaults.
+            assert entry.decision == Decision(**{name: old[name] for name in FIELDS if name in old})
 
 
 def test_every_decision_and_its_history_is_sorted_into_its_organisms_project(released, home):
