@@ -12,17 +12,31 @@ from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.releases import carried_over
-from gofunc.ranking.doubts.base import NO_GROUND, Doubt, Grounds
+from gofunc.ranking.doubts.base import NO_GROUND, Doubt, Grounds, RowDoubt
+from gofunc.ranking.doubts.complexes import RelatedComplex
+from gofunc.ranking.doubts.family_tree import OutsideBranch
 from gofunc.ranking.doubts.inactive import InactiveByName
-from gofunc.ranking.doubts.negated import AboveNot
+from gofunc.ranking.doubts.negated import NearNot
+from gofunc.ranking.doubts.passed_over import PassedOver
 from gofunc.ranking.doubts.reactions import SiblingReaction
+from gofunc.ranking.doubts.regulators import RegulatorOnly
 from gofunc.ranking.doubts.removed import Removed
 from gofunc.ranking.doubts.unplaced import HeldUnderUnknownTerm
 
-DOUBTS: list[type[Doubt]] = [AboveNot, Removed, InactiveByName, SiblingReaction, HeldUnderUnknownTerm]
+DOUBTS: list[type[Doubt]] = [
+    NearNot,
+    Removed,
+    InactiveByName,
+    SiblingReaction,
+    RelatedComplex,
+    RegulatorOnly,
+    PassedOver,
+    OutsideBranch,
+    HeldUnderUnknownTerm,
+]
 """In the order shown. The first has the bit 1 in a ranking's `doubt` column, the next 2, and so on."""
 
-__all__ = ["DOUBTS", "Doubt", "Doubted", "Doubts", "Grounds"]
+__all__ = ["DOUBTS", "Doubt", "Doubted", "Doubts", "Grounds", "RowDoubt"]
 
 Positions = Array | Sequence[int]
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, entry_rows, incidence, lookup
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, with_data
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
-from gofunc.data.ontology import Ontology
+from gofunc.data.ontology import IS_A, Ontology
 
 NO_GROUND = -1
+TIE_BREAKS = ["term", "reference", "evidence"]
+"""Rows are sorted by these, so that the row that is shown does not depend on the order of the file."""
 
 
 class Grounds(NamedTuple):
@@ -76,11 +78,82 @@ class Doubt(ABC):
         return found
 
 
+class RowDoubt(Doubt):
+    """A doubt whose facts are rows of a release, one for each gene and term."""
+
+    @property
+    def source(self) -> Annotations:
+        """The release that the rows are in."""
+        return self.release
+
+    @abstractmethod
+    def chosen_rows(self) -> Array:
+        """A mask of the rows that argue against something."""
+
+    @abstractmethod
+    def sentence(self, row: str, place: str) -> str:
+        """The doubt in words, given the row's term, evidence and reference, and a clause on where that term lies."""
+
+    @property
+    @once_per_object
+    def _rows(self) -> pd.DataFrame:
+        return strongest_rows(self.source, self.chosen_rows())
+
+    @property
+    def genes(self) -> Array:
+        """By fact: the position of its gene."""
+        return self._rows["gene"].to_numpy()
+
+    @property
+    def terms(self) -> Array:
+        """By fact: the position of its own term."""
+        return self._rows["term"].to_numpy()
+
+    def in_words(self, facts: Array, terms: Array) -> list[str]:
+        own_terms = self.terms[facts]
+        closure = self.ontology.closure
+        places = np.select(
+            [own_terms == terms, lookup(closure, own_terms, terms), lookup(closure, terms, own_terms)],
+            ["", ", which lies under this term", ", which lies above this term"],
+            ", which lies beside this term",
+        )
+        return list(map(self.sentence, cited(self.ontology, self._rows.iloc[facts]), places.tolist()))
+
+    def tested_among(self, is_chosen: Array) -> Array:
+        """A mask of the experimental rows whose terms are in a mask."""
+        rows = self.release.rows
+        return self.release.counts_as("experiment") & ~rows["negated"].to_numpy() & is_chosen[rows["term"]]
+
+    def rivals_among(self, relatives: Matrix) -> Grounds:
+        """Grounds against each fact's relatives, but for those that agree with one of the gene's facts.
+
+        Those are the facts' ancestors, and the descendants of the gene's narrowest facts.
+        """
+        ontology = self.ontology
+        stated = incidence(self.genes, self.terms, (len(self.release.ids), len(ontology)))
+        above = stated @ (ontology.parents.astype(bool) @ ontology.closure)
+        agreeing = above + (stated > above) @ ontology.below
+        return Grounds(self.genes, np.arange(len(self.genes)), as_csr(relatives > agreeing[self.genes]))
+
+
+@once_per_object
+def curated_terms(release: Annotations) -> Matrix:
+    """Gene × term, unfolded, without IEA. Several doubts need it."""
+    return release.at("curated")
+
+
+def siblings(ontology: Ontology, terms: Array, is_parent: Array) -> Matrix:
+    """For each term, those that share with it an is_a parent that is in a mask."""
+    parents = ontology.parents
+    is_a = with_data(parents, (parents.data == IS_A) & is_parent[parents.indices])
+    return as_csr(is_a[terms] @ is_a.T)
+
+
 def strongest_rows(release: Annotations, mask: Array) -> pd.DataFrame:
     """One of the chosen rows for each gene and term. Experiments come first, then other curated rows, then IEA."""
     rows = release.rows[mask]
     weakness = np.select([rows["evidence"].isin(EXPERIMENTAL), rows["evidence"] != "IEA"], [0, 1], 2)
-    return rows.iloc[np.argsort(weakness, kind="stable")].drop_duplicates(["gene", "term"])
+    return rows.assign(weakness=weakness).sort_values(["weakness", *TIE_BREAKS]).drop_duplicates(["gene", "term"])
 
 
 def labels(ontology: Ontology, terms: Array) -> list[str]:

@@ -1,29 +1,27 @@
-"""A term above one of the gene's NOT rows.
+"""A term above one of the gene's NOT rows, or a sibling of a reaction that it is said not to have.
 
-A curator writes NOT where a gene looks as if it had the function. What makes it look so also suggests the broader
-terms, which the NOT row does not formally rule out.
+A curator writes NOT where a gene looks as if it had the function. What makes it look so also suggests the terms
+around it, which the NOT row does not formally rule out.
 """
 
 import numpy as np
-import pandas as pd
 
-from gofunc.common.arrays import Array
-from gofunc.common.caching import once_per_object
-from gofunc.ranking.doubts.base import Doubt, Grounds, cited, strongest_rows
+from gofunc.common.arrays import Array, as_csr
+from gofunc.ranking.blocks import catalytic
+from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings
 
 
-class AboveNot(Doubt):
-    @property
-    @once_per_object
-    def _rows(self) -> pd.DataFrame:
-        return strongest_rows(self.release, self.release.rows["negated"].to_numpy())
+class NearNot(RowDoubt):
+    def chosen_rows(self) -> Array:
+        return self.release.rows["negated"].to_numpy()
 
     def find_grounds(self) -> Grounds:
-        return Grounds(self._rows["gene"].to_numpy(), self._rows["term"].to_numpy(), self.ontology.closure)
+        ontology = self.ontology
+        other_reactions = siblings(ontology, self.terms, catalytic(ontology))
+        # A NOT beside a reaction that the gene has tells which substrate it takes, and casts no doubt on that reaction.
+        other_reactions = other_reactions > self.release.at("experiment")[self.genes]
+        near = as_csr(ontology.closure[self.terms] + other_reactions)
+        return Grounds(self.genes, np.arange(len(self.genes)), near)
 
-    def in_words(self, facts: Array, terms: Array) -> list[str]:
-        rows = self._rows.iloc[facts]
-        places = np.where(rows["term"] == terms, "", ", which lies under this term")
-        return [
-            f"The gene has NOT {row}{place}." for row, place in zip(cited(self.ontology, rows), places, strict=True)
-        ]
+    def sentence(self, row: str, place: str) -> str:
+        return f"The gene has NOT {row}{place}."

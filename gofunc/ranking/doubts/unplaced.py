@@ -6,7 +6,7 @@ import pandas as pd
 from gofunc.common.arrays import Array, as_csr
 from gofunc.common.caching import once_per_object
 from gofunc.data.ontology import ASPECTS
-from gofunc.ranking.doubts.base import Doubt, Grounds, sources
+from gofunc.ranking.doubts.base import TIE_BREAKS, Doubt, Grounds, sources
 
 
 class HeldUnderUnknownTerm(Doubt):
@@ -15,7 +15,7 @@ class HeldUnderUnknownTerm(Doubt):
     def _rows(self) -> pd.DataFrame:
         rows = self.release.unplaced
         rows = rows.assign(gene=self.release.ids.get_indexer(pd.Index(rows["gene"])))
-        return rows[rows["gene"] >= 0].drop_duplicates(["gene", "term"])
+        return rows[rows["gene"] >= 0].sort_values(TIE_BREAKS).drop_duplicates(["gene", "term"])
 
     def find_grounds(self) -> Grounds:
         aspects = pd.Index([*ASPECTS, ""])
