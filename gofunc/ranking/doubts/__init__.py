@@ -21,6 +21,7 @@ from gofunc.ranking.doubts.passed_over import PassedOver
 from gofunc.ranking.doubts.reactions import SiblingReaction
 from gofunc.ranking.doubts.regulators import RegulatorOnly
 from gofunc.ranking.doubts.removed import Removed
+from gofunc.ranking.doubts.subunits import InferredForSubunits
 from gofunc.ranking.doubts.unplaced import HeldUnderUnknownTerm
 
 DOUBTS: list[type[Doubt]] = [
@@ -29,6 +30,7 @@ DOUBTS: list[type[Doubt]] = [
     InactiveByName,
     SiblingReaction,
     RelatedComplex,
+    InferredForSubunits,
     RegulatorOnly,
     PassedOver,
     OutsideBranch,

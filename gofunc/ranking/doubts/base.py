@@ -142,6 +142,12 @@ def curated_terms(release: Annotations) -> Matrix:
     return release.at("curated")
 
 
+@once_per_object
+def tested_terms(release: Annotations) -> Matrix:
+    """The same from experiments alone."""
+    return release.at("experiment")
+
+
 def siblings(ontology: Ontology, terms: Array, is_parent: Array) -> Matrix:
     """For each term, those that share with it an is_a parent that is in a mask."""
     parents = ontology.parents

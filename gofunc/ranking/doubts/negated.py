@@ -8,7 +8,7 @@ import numpy as np
 
 from gofunc.common.arrays import Array, as_csr
 from gofunc.ranking.blocks import catalytic
-from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings
+from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings, tested_terms
 
 
 class NearNot(RowDoubt):
@@ -19,7 +19,7 @@ class NearNot(RowDoubt):
         ontology = self.ontology
         other_reactions = siblings(ontology, self.terms, catalytic(ontology))
         # A NOT beside a reaction that the gene has tells which substrate it takes, and casts no doubt on that reaction.
-        other_reactions = other_reactions > self.release.at("experiment")[self.genes]
+        other_reactions = other_reactions > tested_terms(self.release)[self.genes]
         near = as_csr(ontology.closure[self.terms] + other_reactions)
         return Grounds(self.genes, np.arange(len(self.genes)), near)
 
