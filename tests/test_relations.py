@@ -78,3 +78,9 @@ def test_the_usual_relation_follows_the_release(small, rows, term, expected):
 def test_a_gene_that_the_release_lacks_goes_by_its_term(small):
     release = small.release([*SUBUNITS, row("S1", KINASE)])
     assert usual_relations(release, [-1], small.ontology.positions([go(KINASE)])).tolist() == ["enables"]
+
+
+def test_a_place_on_a_complex_is_not_a_complex(real):
+    ontology = real.ontology("go-basic-2026-05")
+    pore, its_cytoplasmic_side = ontology.positions(["GO:0005643", *ontology.named("cytoplasmic side of nuclear pore")])
+    assert default_relations(ontology, [pore, its_cytoplasmic_side]).tolist() == ["part_of", "located_in"]

@@ -8,10 +8,11 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr, row_of
 from gofunc.common.caching import once_per_object
-from gofunc.curation.wording import MOST_LISTED, gene_in_words, listed, species_name
+from gofunc.curation.wording import MOST_LISTED, gene_in_words, listed
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.links import match_ids, unambiguous
+from gofunc.formats.organisms import species_name
 from gofunc.models.ranker.citations import entries_of_rows
 
 _NAMED_BY_THEIR_GENES = {

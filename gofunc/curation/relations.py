@@ -7,7 +7,7 @@ import numpy as np
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, lookup, per_value, row_sizes
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
-from gofunc.data.ontology import Ontology
+from gofunc.data.ontology import IS_A, Ontology
 from gofunc.formats.relations import RELATION_IDS, relation_in
 from gofunc.ranking.blocks import CATALYTIC
 
@@ -34,8 +34,12 @@ _USUAL_WEAKER = {"MF": "contributes_to", "BP": "acts_upstream_of_or_within", "CC
 
 @once_per_object
 def is_complex(ontology: Ontology) -> Array:
-    """A mask of protein-containing complex and the terms under it."""
-    return ontology.under(ontology.positions([PROTEIN_COMPLEX]))
+    """A mask of protein-containing complex and its subclasses. A place on a complex, which is part_of it, is none."""
+    subclasses = ontology.parents == IS_A
+    mask = np.asarray(ontology.ids == PROTEIN_COMPLEX)
+    while (found := subclasses @ mask & ~mask).any():
+        mask = mask | found
+    return mask
 
 
 def allowed_relations(ontology: Ontology, term: int) -> tuple[str, ...]:
