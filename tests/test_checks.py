@@ -73,7 +73,9 @@ def test_an_export_needs_no_particular_term_in_the_ontology(bare):
 
 
 def test_the_queue_passes_over_ids_and_slims_that_its_ontology_lacks(bare):
-    pairs = pd.DataFrame({"gene": [0], "term": bare.ontology.positions([go(13)]), "score": [0.5], "block": [0]})
+    pairs = pd.DataFrame(
+        {"gene": [0], "term": bare.ontology.positions([go(13)]), "score": [0.5], "block": [0], "doubt": [0]}
+    )
     queue = Queue(bare, suggestions(pairs, bare, np.ones(1, bool)), Links())
     states = queue.states(accepted({"term": go(3), "suggested": go(2)}))
     assert states.tolist() == [State.UNDECIDED]
