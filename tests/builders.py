@@ -16,6 +16,8 @@ from gofunc.workspace.placing import NewFiles, load_by_organism
 from gofunc.workspace.stored_files import keep_copy
 
 NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
+DENIED_TO_FISH = (1070, 1072)
+"""Made-up terms avoid these numbers, since the taxon constraints deny the real terms to zebrafish."""
 
 
 def go(number):
@@ -115,6 +117,7 @@ class Planted:
             stanzas += [stanza(offset + 900 + k, f"{aspect} class {k}", aspect, [offset + 999]) for k in range(6)]
         for family in range(self.FAMILIES):
             terms = [1000 + 6 * family + k for k in range(6)] + [2000 + family, 3000 + family]
+            terms = [term + 500 if term in DENIED_TO_FISH else term for term in terms]
             for k, term in enumerate(terms):
                 aspect = ("BP", "MF", "CC")[term // 1000 - 1]
                 stanzas.append(stanza(term, f"term {term}", aspect, [term // 1000 * 1000 + 900 + k % 6]))
