@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from gofunc.ui import launch, project_bar, shell
+from gofunc.ui.desk import component
 
 PAGES = {
     "Data": ":material/database:",
@@ -28,6 +29,8 @@ def main(first_page: str = "Data") -> None:
     shell.prepare(pages)
     with shell.errors_shown():
         project_bar.show()
+        if page is not pages["Review"]:
+            component.remind()
         shell.show(page)
 
 

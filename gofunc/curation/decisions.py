@@ -1,16 +1,12 @@
-"""Making a decision, and checking it first."""
+"""A decision as the curator sends it, and as it is stored."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from gofunc.common.errors import InputError
-from gofunc.curation.checks import DEFAULT_EVIDENCE
-from gofunc.curation.store import Decision
-from gofunc.curation.vetting import Vetting
+from gofunc.curation.entries import TOO_GENERAL, Decision
 from gofunc.data.annotations import Annotations
-from gofunc.formats.columns import standard_reference
 
 REASONS = (
-    "Too general",
+    TOO_GENERAL,
     "Origin unclear",
     "Redundant",
     "Deleted before",
@@ -23,12 +19,33 @@ REASONS = (
 )
 
 
-def decide(release: Annotations, gene: int, term: int, decision: str, *, curator: str, run: str = "") -> Decision:
-    """A decision on a gene and term, given by position, with the gene's details from the release."""
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """All that a curator saw, chose and typed on one row. The swap and the evidence matter only to an annotation."""
+
+    gene: str
+    term: str
+    """The id of the term on the row."""
+    decision: str
+    seen: tuple[str, ...] = ()
+    """The ids of the steps whose decisions the row showed."""
+    rank: str = ""
+    reason: str = ""
+    note: str = ""
+    swap: str = ""
+    """The id or name of a term to annotate in place of the row's."""
+    relation: str = ""
+    evidence: str = ""
+    reference: str = ""
+    with_from: str = ""
+
+
+def decide(release: Annotations, gene: int, term: str, decision: str, *, curator: str, run: str = "") -> Decision:
+    """A decision on the gene at a position and the term with an id, with the gene's details from the release."""
     details = release.genes
     return Decision(
         gene=release.ids[gene],
-        term=release.ontology.ids[term],
+        term=term,
         decision=decision,
         curator=curator,
         run=run,
@@ -39,35 +56,3 @@ def decide(release: Annotations, gene: int, term: int, decision: str, *, curator
         type=details["type"].array[gene],
         taxon=details["taxon"].array[gene] or release.taxon,
     )
-
-
-@dataclass(frozen=True)
-class Draft:
-    """What a curator chose and typed. All but the reason and the note matter only to an acceptance."""
-
-    decision: str
-    reason: str = ""
-    note: str = ""
-    term: str = ""
-    """Another term to accept, picked from a list."""
-    other_term: str = ""
-    """Another term to accept, typed as an id or a name."""
-    evidence: str = DEFAULT_EVIDENCE
-    reference: str = ""
-    with_from: str = ""
-
-
-def vetted(vetting: Vetting, made: Decision, draft: Draft) -> Decision:
-    """A decision from `decide` with what the curator typed, or an error that says what to put right."""
-    made = replace(made, reason=draft.reason, note=draft.note)
-    if draft.decision != "accept":
-        return made
-    reference = standard_reference(draft.reference)
-    made = replace(made, evidence=draft.evidence, reference=reference, with_from=draft.with_from.strip())
-    if wanted := draft.term or draft.other_term.strip():
-        term_id = vetting.term_named(wanted)
-        if term_id != made.term:
-            made = replace(made, term=term_id, suggested=made.term)
-    if faults := vetting.faults(made):
-        raise InputError(f"{vetting.label(made.term)} was not accepted. {'. '.join(faults)}.")
-    return made

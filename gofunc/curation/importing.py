@@ -1,54 +1,69 @@
-"""Bringing back a sheet that was triaged in a spreadsheet."""
+"""Bringing back a sheet that was triaged in a spreadsheet.
+
+The rule is the desk's: a row never replaces a decision that its curator has not seen. A sheet of ours says in its `at`
+column which decision each row showed, so a row that was not edited says nothing new.
+"""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from gofunc.common.errors import InputError
-from gofunc.common.report import Report
+from gofunc.common.report import Outcome, Report
+from gofunc.curation.clerk import Clerk
 from gofunc.curation.decisions import decide
-from gofunc.curation.standing import Standing, superseding
-from gofunc.curation.store import UNDECIDED, Decision, Store
-from gofunc.curation.vetting import Vetting
-from gofunc.data.annotations import Annotations
-from gofunc.data.links import Links, match_proteins, no_pairs
-from gofunc.formats.taxa import TaxonRules
+from gofunc.curation.entries import ANNOTATING, UNDECIDED, Decision, Entry
+from gofunc.curation.ledger import Ledger, new_step_id
+from gofunc.curation.precedents import Precedents
+from gofunc.curation.proposals import CURATED_SIMILARITY
+from gofunc.curation.relations import usual_relations
+from gofunc.data.links import match_proteins, no_pairs
 
 _ORIGIN = "sheet "
 """What a decision from a sheet has in place of a run, before the digest of the sheet's rows."""
-_DETAILS = ["reason", "note", "suggested", "evidence", "reference", "with_from"]
-Columns = Mapping[str, Any]
+_OF_ANY_DECISION = ("reason", "note")
+_OF_AN_ANNOTATION = ("suggested", "relation", "evidence", "reference", "with_from")
+_SIMILARITY = ("ISS", "ISO")
+Row = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class SheetImport:
-    """What a sheet would change. Nothing is written until `save`."""
-
-    decisions: list[Decision]
+class Imported(NamedTuple):
     changed: int
-    """How many of the sheet's rows change something."""
-    seen: int
-    """The revision of the store that this was worked out from."""
+    """How many of the sheet's rows were saved."""
     report: Report
 
-    def save(self, store: Store) -> None:
-        """All of the decisions, or none."""
-        store.record(self.decisions, seen=self.seen)
+
+class _Fate(NamedTuple):
+    """Why a row was not saved."""
+
+    outcome: Outcome
+    cause: str
 
 
-def _usable_rows(rows: pd.DataFrame, report: Report, release: Annotations, links: Links) -> tuple[pd.DataFrame, Report]:
-    """The rows that decide something, each once, with the positions of their gene and term."""
+def proposal_cell(evidence: str, with_from: str) -> str:
+    """What a triage sheet's `proposed` column holds, so that an import can tell whether the evidence was edited."""
+    return f"{evidence} with {with_from}" if with_from else ""
+
+
+def _usable_rows(rows: pd.DataFrame, report: Report, clerk: Clerk) -> tuple[pd.DataFrame, Report]:
+    """The rows that decide something, each once, with the position of their `gene`, and their term's id and `position`."""
+    release = clerk.release
     ids = pd.Index(rows["gene"], dtype=str).unique()
-    genes = match_proteins(ids, release, links, no_pairs())[ids.get_indexer(pd.Index(rows["gene"]))]
-    rows = rows.assign(gene=genes, term=release.ontology.positions(rows["term"]))
+    genes = match_proteins(ids, release, clerk.links, no_pairs())[ids.get_indexer(pd.Index(rows["gene"]))]
+    terms = release.ontology.positions(rows["term"])
+    rows = rows.assign(gene=genes, term=release.ontology.ids[terms], position=terms)
+    is_undecided = rows["decision"] == ""
+    has_text = rows[[name for name in _OF_ANY_DECISION if name in rows]].ne("").any(axis="columns")
     causes = {
-        "no decision": rows["decision"] == "",
+        "a note or a reason, but no decision to keep it with": is_undecided & has_text,
+        "no decision": is_undecided,
         f"gene not in {release.name}": rows["gene"] < 0,
-        "term obsolete or not in this ontology": rows["term"] < 0,
-        "repeats an earlier row": rows.drop(columns="line").duplicated(),
+        "term obsolete or not in this ontology": rows["position"] < 0,
+        "repeats an earlier row": rows.drop(columns=["line", "rank"], errors="ignore").duplicated(),
     }
     for cause, applies in causes.items():
         is_skipped = applies[rows.index]
@@ -61,70 +76,173 @@ def _usable_rows(rows: pd.DataFrame, report: Report, release: Annotations, links
     return rows, report
 
 
-def _agrees(entry: Columns | None, new: Decision, given: Iterable[str]) -> bool:
-    return entry is not None and all(entry[name].strip() == getattr(new, name) for name in ("decision", *given))
+def _stated(row: Row, precedents: Precedents) -> dict[str, str]:
+    """The row's cells that say something. An empty cell says nothing, and so erases nothing."""
+    names = _OF_ANY_DECISION + _OF_AN_ANNOTATION if row["decision"] in ANNOTATING else _OF_ANY_DECISION
+    stated = {name: row[name] for name in names if row.get(name)}
+    if precedents.is_same(stated.get("suggested", ""), row["term"]):
+        del stated["suggested"]
+    return stated
 
 
-def _said_by_sheets(history: pd.DataFrame, origin: str) -> dict[tuple[str, str], Columns]:
-    """What this sheet, or else the latest one, said of each pair before. That is no news, so it reverts nothing."""
-    from_sheets = history[history["run"].str.startswith(_ORIGIN) & (history["decision"] != UNDECIDED)]
-    this_sheet_last = pd.concat([from_sheets, from_sheets[from_sheets["run"] == origin]])
-    return {(entry["gene"], entry["term"]): entry for entry in this_sheet_last.to_dict("records")}
+def _text(value: str) -> list[str]:
+    """A spreadsheet may trim a cell, or change its line breaks."""
+    return value.split()
 
 
-def _filled_in(new: Decision, old: Columns | None, given: Columns) -> Decision:
-    """What the sheet has no column for is kept: the note, and all else too if the decision is the same."""
-    if old is None:
-        return new
-    names = _DETAILS if old["decision"] == new.decision else ["note"]
-    return replace(new, **{name: old[name] for name in names if name not in given})
+@dataclass(frozen=True, eq=False)
+class _Merge:
+    """One sheet's rows, set against the history inside one transaction."""
+
+    clerk: Clerk
+    precedents: Precedents
+    history: Mapping[int, Sequence[Entry]]
+    """By the position of the gene, oldest first."""
+    curator: str
+    origin: str
+    step_id: str
+    overwrite: bool
+
+    def _repeats(self, row: Row, old: Decision) -> bool:
+        """Whether a row says nothing that a decision does not."""
+        if old.decision != row["decision"] or not self.precedents.is_same(old.term, row["term"]):
+            return False
+        stated = _stated(row, self.precedents)
+        return all(_text(getattr(old, name)) == _text(value) for name, value in stated.items())
+
+    def _shown(self, row: Row) -> Decision | None:
+        """The decision that the row held when the sheet was written, if it was written here."""
+        at_the_time = [entry.decision for entry in self.history[row["gene"]] if entry.at == row.get("at")]
+        on_term = [old for old in at_the_time if self.precedents.is_same(old.term, row["term"])]
+        return next(iter(on_term or at_the_time), None)
+
+    def _was_imported(self, row: Row) -> bool:
+        """Whether this sheet, or else the latest one, has said the same of the pair before."""
+        from_sheets = [
+            entry.decision
+            for entry in self.history[row["gene"]]
+            if entry.decision.run.startswith(_ORIGIN)
+            and entry.decision.decision != UNDECIDED
+            and not entry.undoes
+            and self.precedents.is_same(entry.decision.term, row["term"])
+        ]
+        from_this_sheet = [old for old in from_sheets if old.run == self.origin]
+        return any(self._repeats(row, old) for old in (from_this_sheet or from_sheets)[-1:])
+
+    def _has_seen(self, row: Row, standing: Decision, shown: Decision | None) -> bool:
+        if standing == shown:
+            return True
+        if standing.curator != self.curator or self._was_imported(row):
+            return False
+        # A sheet with no `at` column has no age, so a curator's own word in it is taken as their latest.
+        return "at" not in row or standing.run.startswith(_ORIGIN)
+
+    def _decision(self, row: Row, old: Decision | None, shown: Decision | None) -> Decision:
+        """The row's decision. What it does not state is kept: the note, and all else if the decision is the same."""
+        stated = _stated(row, self.precedents)
+        new = decide(self.clerk.release, row["gene"], row["term"], row["decision"], curator=self.curator)
+        new = replace(new, run=self.origin, rank=row.get("rank", ""))
+        if shown and new.decision in ANNOTATING and not self.precedents.is_same(shown.term, new.term):
+            stated.setdefault("suggested", shown.suggested or shown.term)
+        if old is not None:
+            kept = ("rank", *_OF_ANY_DECISION, *_OF_AN_ANNOTATION) if old.decision == new.decision else ("rank", "note")
+            new = replace(new, **{name: getattr(old, name) for name in kept})
+            if stated.get("evidence", old.evidence) != old.evidence:
+                new = replace(new, with_from="")
+        new = replace(new, **stated)
+        if new.decision not in ANNOTATING:
+            return new
+        if new.evidence in _SIMILARITY and not new.reference:
+            new = replace(new, reference=CURATED_SIMILARITY)
+        doubt = row["found_doubt"] or row.get("doubt", "") if new.decision == "accept" else ""
+        return replace(new, relation=new.relation or row["usual_relation"], doubt=doubt)
+
+    def _fault(self, row: Row, new: Decision) -> str:
+        if new.decision not in ANNOTATING:
+            return ""
+        is_as_proposed = new.with_from and row.get("proposed") == proposal_cell(new.evidence, new.with_from)
+        still_holds = new.decision == "accept" and self.precedents.is_under(new.suggested or new.term, new.term)
+        if is_as_proposed and not still_holds:
+            return "its evidence is still what was proposed for accepting the suggested term; give it its own"
+        return ". ".join(self.clerk.vetting.faults(new))
+
+    def take(self, row: Row) -> _Fate | None:
+        """Write a row's decision, or say why not."""
+        gene = row["gene"]
+        on_pair = [entry.decision for entry in self.precedents.on(gene, row["term"])]
+        old = next((one for one in reversed(on_pair) if self.precedents.is_same(one.term, row["term"])), None)
+        if old and self._repeats(row, old):
+            return _Fate("noted", "already recorded")
+        shown = self._shown(row)
+        if shown and self._repeats(row, shown):
+            return _Fate("skipped", "not edited in the sheet, and changed here since the sheet was written")
+        new = self._decision(row, old, shown)
+        if fault := self._fault(row, new):
+            return _Fate("skipped", f"cannot be saved: {fault}")
+        replaced = self.precedents.replaced_by(gene, new)
+        if any(entry.batch == self.step_id for entry in replaced):
+            return _Fate("skipped", "an earlier row decides the same suggestion")
+        for entry in [*replaced, *self.precedents.contradicted_by(gene, new)]:
+            if not self.overwrite and not self._has_seen(row, entry.decision, shown):
+                cause = f"{entry.decision.curator} decided otherwise; choose to overwrite if the sheet should stand"
+                return _Fate("skipped", cause)
+        self.precedents.write(gene, new, self.step_id)
+        return None
 
 
-def plan_import(
-    rows: pd.DataFrame,
-    report: Report,
-    store: Store,
-    release: Annotations,
-    curator: str,
-    *,
-    links: Links,
-    taxon_rules: TaxonRules,
-    overwrite: bool = False,
-) -> SheetImport:
-    """Work out what a sheet's rows change. The same sheet again changes nothing.
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A sheet's usable rows. Nothing is written until `save`."""
 
-    Another curator's decision stands, unless `overwrite` is set or the sheet was exported with that decision in it.
-    """
-    curator = curator.strip()
-    if not curator:
-        raise InputError("A curator's name is needed, to record who decided.")
-    rows, report = _usable_rows(rows, report, release, links)
-    content = rows.drop(columns="line").to_csv(index=False)
-    origin = _ORIGIN + hashlib.sha256(content.encode()).hexdigest()[:12]
-    seen = store.revision()
-    said_before = _said_by_sheets(store.history(), origin)
-    standing = Standing(store.current(), release, links)
-    vetting = Vetting(release.ontology, taxon_rules, release=release)
+    clerk: Clerk
+    curator: str
+    rows: pd.DataFrame
+    report: Report
 
-    decisions = []
-    changed = 0
-    for row in rows.to_dict("records"):
-        given = {name: row[name] for name in _DETAILS if name in row}
-        new = replace(decide(release, row["gene"], row["term"], row["decision"], curator=curator, run=origin), **given)
-        earlier = standing.on(row["gene"], row["term"], swaps=False)
-        old = earlier[-1] if earlier else None
-        if _agrees(old, new, given):
-            report = report.adding("noted", "already recorded", [row["line"]])
-            continue
-        if faults := vetting.faults(_filled_in(new, old, given)):
-            report = report.adding("skipped", f"cannot be accepted. {faults[0]}", [row["line"]])
-            continue
-        if old is not None and old["at"] != row.get("at") and not overwrite:
-            is_old_news = _agrees(said_before.get((new.gene, new.term)), new, given)
-            if old["curator"] != curator or is_old_news:
-                cause = f"{old['curator']} decided otherwise; choose to overwrite if the sheet should stand"
-                report = report.adding("skipped", cause, [row["line"]])
-                continue
-        decisions += superseding(_filled_in(new, old, given), earlier)
-        changed += 1
-    return SheetImport(decisions, changed, seen, report)
+    @classmethod
+    def of(cls, rows: pd.DataFrame, report: Report, clerk: Clerk, curator: str) -> "Sheet":
+        """Check the rows of `gofunc.formats.sheets.read_triage_sheet`. A sheet that contradicts itself is refused."""
+        if not curator.strip():
+            raise InputError("A curator's name is needed, to record who decided.")
+        return cls(clerk, curator.strip(), *_usable_rows(rows, report, clerk))
+
+    def _merge(self, ledger: Ledger, overwrite: bool) -> _Merge:
+        precedents = self.clerk.precedents(ledger, self.rows["gene"].unique().tolist())
+        history = defaultdict(list)
+        for entry in ledger.entries():
+            if entry.decision.gene in precedents.gene_positions:
+                history[precedents.gene_positions[entry.decision.gene]].append(entry)
+        content = self.rows.drop(columns=["line", "position"]).to_csv(index=False)
+        origin = _ORIGIN + hashlib.sha256(content.encode()).hexdigest()[:12]
+        return _Merge(self.clerk, precedents, history, self.curator, origin, new_step_id(), overwrite)
+
+    def save(self, *, overwrite: bool = False) -> Imported:
+        """Save the rows that change something, as one step. The same sheet again changes nothing.
+
+        Parameters
+        ----------
+        overwrite
+            Whether an edited row replaces a decision that the sheet did not show.
+
+        Returns
+        -------
+        Imported
+            The number of rows that were saved, and why each of the others was not.
+        """
+        genes = self.rows["gene"].to_numpy()
+        terms = self.rows["position"].to_numpy()
+        rows = self.rows.assign(
+            usual_relation=usual_relations(self.clerk.release, genes, terms),
+            found_doubt=self.clerk.doubts(genes, terms),
+        )
+        lines_by_fate = defaultdict(list)
+        with self.clerk.store.writing() as ledger:
+            merge = self._merge(ledger, overwrite)
+            for row in rows.to_dict("records"):
+                lines_by_fate[merge.take(row)].append(row["line"])
+        saved_lines = lines_by_fate.pop(None, [])
+        report = self.report
+        for fate, lines in lines_by_fate.items():
+            if fate is not None:
+                report = report.adding(fate.outcome, fate.cause, lines)
+        return Imported(len(saved_lines), report)

@@ -1,35 +1,52 @@
-"""The review queue: a run's suggestions, as filtered and as decided so far."""
+"""The review queue: a run's suggestions, and what the decisions so far make of them."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, column_sizes, row_of
 from gofunc.common.caching import once_per_object
-from gofunc.common.enums import WordedEnum
-from gofunc.curation.filters import Filters, Order
-from gofunc.curation.lookup import FoundGenes, genes_named
-from gofunc.curation.states import DecidedPairs, RowsByGene, State, row_states
+from gofunc.curation.entries import TOO_GENERAL
+from gofunc.curation.states import STATE_AFTER, DecidedPairs, RowsByGene, State, row_states
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids
 from gofunc.ranking.blocks import Block
-from gofunc.ranking.chains import Ancestors, Caution, Label
+from gofunc.ranking.chains import Ancestors, Caution
 
-STATES = State.all_words()
-"""Each state's words, by its value."""
-RETIRED = State.RETIRED
-ORDERS = tuple(order.value for order in Order)
-STATE_COLUMNS = ("gene", "term", "decision", "suggested")
-"""The columns of the decisions that `Queue.states` reads."""
-_STATE_AFTER = {
-    "accept": State.ACCEPTED.value,
-    "reject": State.REJECTED.value,
-    "defer": State.DEFERRED.value,
-    "not": State.REJECTED.value,
-}
+NO_ROW = -1
+"""The row of a pair that the run did not suggest."""
+STATE_COLUMNS = ("gene", "term", "decision", "suggested", "reason")
+"""The columns of the decisions that `Queue.decided` reads."""
+TAIL_SCORE = 0.1
+"""A chain that scores under this share of the model's highest possible score is seldom worth a curator's time."""
+FEWEST_BEFORE_TAIL = 100
+"""A list keeps this many rows out of its tail, so that a search, or a model with low scores, still shows its best."""
+
+
+class Pairs(NamedTuple):
+    """Genes and terms by position, each pair with its row in the queue or `NO_ROW`."""
+
+    genes: Array
+    terms: Array
+    rows: Array
+
+    def take(self, index: Array | slice) -> "Pairs":
+        """The pairs at some positions, or under a mask."""
+        return Pairs(self.genes[index], self.terms[index], self.rows[index])
+
+
+class Decided(NamedTuple):
+    """The standing decisions, as they fall on a queue."""
+
+    row_states: Array
+    """The `State` of each row of the queue."""
+    pairs: Pairs
+    """Each pair that was decided, whether or not the run suggested it."""
+    states: Array
+    """The `State` of each of those."""
 
 
 @cache
@@ -40,10 +57,11 @@ def _warning_text(block: int, caution_bits: int) -> str:
     return "; ".join(warnings)
 
 
-def _is_among(values: Array, kind: type[WordedEnum], chosen_words: Collection[str]) -> Array:
-    """A mask of the values whose member of `kind` has one of the chosen words."""
-    is_chosen = np.array([member.words in chosen_words for member in kind])
-    return is_chosen[values]
+def is_in_front(pairs: pd.DataFrame, ceiling: float) -> Array:
+    """A mask of a run's rows that are not in the tail of its whole queue. `ceiling` is the model's highest score."""
+    best_rows = pairs["best"].to_numpy()
+    among_first = np.isin(best_rows, np.unique(best_rows)[:FEWEST_BEFORE_TAIL])
+    return among_first | (pairs["score"].to_numpy()[best_rows] >= TAIL_SCORE * ceiling)
 
 
 def _interleaved(first: Array, second: Array) -> Array:
@@ -59,26 +77,23 @@ class Queue:
     release
         The release that the run predicted from.
     pairs
-        The result of `gofunc.ranking.chains.suggestions`, with a `block` column.
+        The result of `gofunc.ranking.chains.suggestions`, with the columns `block` and `doubt`.
     links
         Other ids of the release's genes.
+    ceiling
+        The highest score that the model can give.
     """
 
     release: Annotations
     pairs: pd.DataFrame
     links: Links
+    ceiling: float = 1.0
 
     @property
     @once_per_object
-    def gene(self) -> Array:
-        """The position of each row's gene in the release."""
-        return self.pairs["gene"].to_numpy()
-
-    @property
-    @once_per_object
-    def term(self) -> Array:
-        """The position of each row's term in the ontology."""
-        return self.pairs["term"].to_numpy()
+    def every_pair(self) -> Pairs:
+        """Each row's gene and term."""
+        return Pairs(self.pairs["gene"].to_numpy(), self.pairs["term"].to_numpy(), np.arange(len(self.pairs)))
 
     @property
     @once_per_object
@@ -88,69 +103,63 @@ class Queue:
 
     @property
     @once_per_object
-    def rank(self) -> Array:
-        """The place in the queue of each row's chain, from 1."""
-        chains_so_far = np.cumsum(self._is_best_of_chain(), dtype=np.int32)
-        return chains_so_far[self.pairs["best"].to_numpy()]
-
-    def _is_best_of_chain(self) -> Array:
-        return self.pairs["best"].to_numpy() == np.arange(len(self.pairs))
+    def is_doubtful(self) -> Array:
+        """A mask of the rows that are kept out of the main queue."""
+        return self.pairs["doubt"].to_numpy() != 0
 
     @property
     @once_per_object
-    def _head_rows(self) -> Array:
-        """The rows that stand for chains, in the order of each chain's best."""
-        return self.pairs["head"].to_numpy()[self._is_best_of_chain()]
+    def chain_score(self) -> Array:
+        """The best score in each row's chain."""
+        return self.pairs["score"].to_numpy()[self.pairs["best"].to_numpy()]
+
+    @property
+    @once_per_object
+    def is_weak(self) -> Array:
+        """A mask of the rows whose chain scores under `TAIL_SCORE`."""
+        return self.chain_score < TAIL_SCORE * self.ceiling
+
+    @property
+    @once_per_object
+    def rank(self) -> Array:
+        """The place of each row's chain, from 1. The main queue and the doubtful rows are counted apart."""
+        best_rows = self.pairs["best"].to_numpy()
+        is_best_of_chain = best_rows == self.every_pair.rows
+        main_so_far = np.cumsum(is_best_of_chain & ~self.is_doubtful, dtype=np.int32)
+        doubtful_so_far = np.cumsum(is_best_of_chain & self.is_doubtful, dtype=np.int32)
+        return np.where(self.is_doubtful, doubtful_so_far[best_rows], main_so_far[best_rows])
 
     @property
     @once_per_object
     def _by_gene(self) -> RowsByGene:
-        return RowsByGene.of(self.gene, len(self.release.ids))
+        return RowsByGene.of(self.every_pair.genes, len(self.release.ids))
+
+    def _keys(self, genes: Array, terms: Array) -> pd.Index:
+        return pd.Index(genes.astype(np.int64) * len(self.release.ontology) + terms)
 
     @property
     @once_per_object
-    def _gene_text(self) -> pd.Series:
-        genes = self.release.genes
-        return (genes.index.to_series() + " " + genes["symbol"] + " " + genes["name"]).str.lower()
+    def _row_keys(self) -> pd.Index:
+        return self._keys(self.every_pair.genes, self.every_pair.terms)
 
-    @property
-    @once_per_object
-    def _group_ranks(self) -> dict[Order, Array]:
-        """The rank of each row's gene, and of its term, by their best row.
+    def at(self, genes: Array, terms: Array) -> Pairs:
+        """Find the rows of some pairs, which are given by position."""
+        return Pairs(genes, terms, self._row_keys.get_indexer(self._keys(genes, terms)))
 
-        All rows count, decided or not, so that deciding one does not move the rest.
-        """
-        gene_ranks, _ = pd.factorize(self.gene)
-        term_ranks, _ = pd.factorize(self.term)
-        return {Order.GENE: gene_ranks.astype(np.int32), Order.TERM: term_ranks.astype(np.int32)}
+    def find(self, gene_ids: pd.Index, term_ids: pd.Index) -> Pairs:
+        """Find pairs by their ids, which may be aliases. Those that the release or ontology lacks are left out."""
+        genes = match_ids(gene_ids, self.release.ids, self.links)
+        terms = self.release.ontology.positions(term_ids)
+        is_known = (genes >= 0) & (terms >= 0)
+        return self.at(genes[is_known], terms[is_known])
 
     def of_gene(self, gene: int) -> Array:
         """The rows of the gene at a position, best first."""
         by_gene = self._by_gene
         return by_gene.rows[by_gene.starts[gene] : by_gene.starts[gene + 1]]
 
-    def rows_of(self, gene: str, term: str) -> list[int]:
-        """Find a pair by its ids.
-
-        Parameters
-        ----------
-        gene, term
-            Ids. They may be aliases, or unknown to the release and its ontology.
-
-        Returns
-        -------
-        list of int
-            The pair's row, or nothing.
-        """
-        gene_position = match_ids(pd.Index([gene]), self.release.ids, self.links)[0]
-        if gene_position < 0:
-            return []
-        term_position = self.release.ontology.positions([term])[0]
-        rows = self.of_gene(gene_position)
-        return rows[self.term[rows] == term_position].tolist()
-
-    def states(self, decisions: pd.DataFrame) -> Array:
-        """Work out where each row stands. Rejecting a term retires its descendants, and accepting one its ancestors.
+    def decided(self, decisions: pd.DataFrame) -> Decided:
+        """Work out where each row stands. Accepting a term retires its ancestors, and ruling it out its descendants.
 
         Parameters
         ----------
@@ -159,85 +168,28 @@ class Queue:
 
         Returns
         -------
-        Array
-            Each row's `State`.
+        Decided
         """
         ontology = self.release.ontology
         genes = match_ids(pd.Index(decisions["gene"]), self.release.ids, self.links)
-        decided_states = decisions["decision"].map(_STATE_AFTER).to_numpy()
-        swapped_states = np.full(len(genes), State.SWAPPED.value)
+        terms = ontology.positions(decisions["term"])
+        swapped_terms = ontology.positions(decisions["suggested"])
+        states = decisions["decision"].map(STATE_AFTER).to_numpy(np.int8)
+        is_too_general = (decisions["reason"] == TOO_GENERAL).to_numpy()
+        rules_out = (states == State.NEGATED) | ((states == State.REJECTED) & ~is_too_general)
         # Each decision counts twice: on the term that it replaced, if there was one, and then on its own.
-        decided = DecidedPairs(
+        in_turn = DecidedPairs(
             genes=_interleaved(genes, genes),
-            terms=_interleaved(ontology.positions(decisions["suggested"]), ontology.positions(decisions["term"])),
-            states=_interleaved(swapped_states, decided_states),
+            terms=_interleaved(swapped_terms, terms),
+            states=_interleaved(np.full(len(genes), State.SWAPPED.value), states),
+            rules_out_narrower=_interleaved(np.zeros(len(genes)), rules_out),
         )
-        return row_states(self._by_gene, self.term, decided, Ancestors.of(ontology))
+        of_rows = row_states(self._by_gene, self.every_pair.terms, in_turn, Ancestors.of(ontology))
 
-    def find_genes(self, names: Sequence[str]) -> FoundGenes:
-        """Look genes up.
-
-        Parameters
-        ----------
-        names
-            Ids, or symbols in any letter case.
-
-        Returns
-        -------
-        FoundGenes
-            A mask of the release's genes, and the names that match none.
-        """
-        return genes_named(self.release, self.links, names)
-
-    def _search(self, text: str, rows: Array) -> Array:
-        """Those of the rows that hold every word of the text, after all the rows of a term that it names."""
-        if not text.strip():
-            return rows
-        ontology = self.release.ontology
-        keep = np.ones(len(rows), bool)
-        for word in text.lower().split():
-            matching_genes = self._gene_text.str.contains(word, regex=False).to_numpy()
-            matching_terms = ontology.search(word)
-            keep &= matching_genes[self.gene[rows]] | matching_terms[self.term[rows]]
-        rows = rows[keep]
-        for named_term in ontology.positions(ontology.named(text)):
-            other_rows = rows[self.term[rows] != named_term]
-            rows = np.append(np.flatnonzero(self.term == named_term), other_rows)
-        return rows
-
-    def select(self, filters: Filters, states: Array) -> Array:
-        """Choose the rows to show. Text that is one term's id or name puts all that term's rows first.
-
-        Parameters
-        ----------
-        filters
-            What the curator asks to see.
-        states
-            The result of `states`.
-
-        Returns
-        -------
-        Array
-            The rows, in order.
-        """
-        rows = self._head_rows if filters.fold else np.arange(len(self.pairs))
-        rows = self._search(filters.text, rows)
-        keep = filters.allowed_terms(self.release.ontology, self.carriers)[self.term[rows]]
-        keep &= self.pairs["doubt"].to_numpy()[rows] == 0
-        if filters.genes:
-            keep &= self.find_genes(filters.genes).mask[self.gene[rows]]
-        if filters.labels:
-            keep &= _is_among(self.pairs["label"].to_numpy()[rows], Label, filters.labels)
-        if filters.states:
-            chosen_states = set(filters.states)
-            if State.ACCEPTED.words in chosen_states:
-                chosen_states.add(State.SWAPPED.words)
-            keep &= _is_among(states[rows], State, chosen_states)
-        rows = rows[keep]
-        if filters.order == Order.RANK:
-            return rows
-        group_ranks = self._group_ranks[Order(filters.order)]
-        return rows[np.argsort(group_ranks[rows], kind="stable")]
+        # A term that is newer than this run's ontology is listed under the one that it replaced.
+        terms = np.where(terms >= 0, terms, swapped_terms)
+        is_listed = (genes >= 0) & (terms >= 0) & ~self._keys(genes, terms).duplicated(keep="last")
+        return Decided(of_rows, self.at(genes[is_listed], terms[is_listed]), states[is_listed])
 
     def cautions(self, rows: Array) -> list[str]:
         """Put the rows' cautions into words.
@@ -256,13 +208,19 @@ class Queue:
         caution_bits = self.pairs["caution"].to_numpy()[rows].tolist()
         return list(map(_warning_text, blocks, caution_bits))
 
-    def alternatives(self, row: int) -> pd.DataFrame:
-        """Find broader and narrower terms that a curator could accept in place of a row's.
+    def scores_of(self, gene: int) -> dict[int, float]:
+        """The score of each term that the run suggests for the gene at a position, best first."""
+        rows = self.of_gene(gene)
+        scores = self.pairs["score"].to_numpy()[rows]
+        return dict(zip(self.every_pair.terms[rows].tolist(), scores.tolist(), strict=True))
+
+    def alternatives(self, gene: int, term: int) -> pd.DataFrame:
+        """Find broader and narrower terms that a curator could accept in place of one.
 
         Parameters
         ----------
-        row
-            A position in the queue.
+        gene, term
+            Positions in the release and its ontology.
 
         Returns
         -------
@@ -271,14 +229,10 @@ class Queue:
             and then the term's other parents and children. Roots, and terms that the gene has, are left out.
         """
         ontology = self.release.ontology
-        gene = self.gene[row]
-        term = self.term[row]
-        gene_rows = self.of_gene(gene)
-        scores = pd.Series(self.pairs["score"].to_numpy()[gene_rows], self.term[gene_rows])
-
+        scores = pd.Series(self.scores_of(gene), dtype=float)
         ancestors = row_of(ontology.closure, term)
         descendants = row_of(ontology.below, term)
-        scored_relatives = np.intersect1d(scores.index, np.union1d(ancestors, descendants))
+        scored_relatives = np.intersect1d(scores.index.to_numpy(int), np.union1d(ancestors, descendants))
         neighbours = np.union1d(row_of(ontology.parents, term), row_of(ontology.children, term))
         terms = np.union1d(scored_relatives, neighbours)
         is_known = np.isin(terms, row_of(self.release.unfolded, gene))

@@ -1,14 +1,10 @@
 """The standing decisions, followed into another release and ontology."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, lookup
 from gofunc.curation.checks import DENIED, HELD
-from gofunc.curation.store import FIELDS, UNDECIDED, Decision
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import Ontology
@@ -31,73 +27,6 @@ def _with_positions(
         return decisions.assign(position=term_positions, place=-1)
     gene_positions = match_ids(pd.Index(decisions["gene"]), release.ids, links)
     return decisions.assign(position=term_positions, place=gene_positions)
-
-
-class Standing:
-    """Finds the decisions on a pair, whichever of its ids they were made under.
-
-    Parameters
-    ----------
-    decisions
-        The standing decisions, oldest first.
-    release
-        The release whose positions the pairs will be given by.
-    links
-        Other ids of the release's genes.
-    """
-
-    def __init__(self, decisions: pd.DataFrame, release: Annotations, links: Links) -> None:
-        placed = _with_positions(decisions, release.ontology, release, links)
-        self._columns = {name: column.to_numpy(object) for name, column in placed.items()}
-        self._terms = placed["position"].to_numpy()
-        self._suggested_terms = release.ontology.positions(decisions["suggested"])
-        self._rows_by_gene = placed.groupby("place").indices
-
-    def on(self, gene: int, term: int, *, swaps: bool = True) -> list[dict[str, Any]]:
-        """Find the decisions on a pair.
-
-        Parameters
-        ----------
-        gene, term
-            Positions in the release and its ontology.
-        swaps
-            Whether to include another term that was accepted in this one's place.
-
-        Returns
-        -------
-        list of dict
-            Oldest first: each decision's columns, with its term's `position` (-1 if the ontology lacks it).
-        """
-        rows = self._rows_by_gene.get(gene)
-        if rows is None:
-            return []
-        is_on_term = self._terms[rows] == term
-        if swaps:
-            is_on_term |= self._suggested_terms[rows] == term
-        return [{name: values[row] for name, values in self._columns.items()} for row in rows[is_on_term]]
-
-
-def superseding(new: Decision, earlier: list[dict[str, Any]]) -> list[Decision]:
-    """Make a decision the only one that stands on its pair.
-
-    Parameters
-    ----------
-    new
-        The decision to record.
-    earlier
-        What `Standing.on` gives for its pair.
-
-    Returns
-    -------
-    list of Decision
-        A withdrawal of each earlier decision that stands under other ids, and then `new`.
-    """
-    withdrawals = []
-    for columns in earlier:
-        old = Decision(**{name: columns[name] for name in FIELDS})
-        if old.gene != new.gene or old.term != new.term:
-            withdrawals.append(replace(old, decision=UNDECIDED, curator=new.curator, run=new.run))
-    return [*withdrawals, new]
 
 
 def _latest_on_each_pair(placed: pd.DataFrame) -> pd.DataFrame:

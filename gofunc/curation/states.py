@@ -18,9 +18,15 @@ class State(WordedEnum):
     REJECTED = 2, "Rejected"
     DEFERRED = 3, "Deferred"
     RETIRED = 4, "Retired"
-    """A narrower term was accepted for the gene, or a broader one rejected."""
+    """A narrower term was accepted for the gene, or a broader one ruled out."""
     SWAPPED = 5, "Swapped"
     """Another term was accepted in this one's place."""
+    NEGATED = 6, "NOT"
+    """A curator recorded that the gene does not have the term."""
+
+
+STATE_AFTER = {"accept": State.ACCEPTED, "reject": State.REJECTED, "defer": State.DEFERRED, "not": State.NEGATED}
+"""The state of the row that a decision is on."""
 
 
 class RowsByGene(NamedTuple):
@@ -43,6 +49,7 @@ class DecidedPairs(NamedTuple):
     genes: Array
     terms: Array
     states: Array
+    rules_out_narrower: Array
 
 
 @njit(cache=True, nogil=True)
@@ -77,7 +84,7 @@ def row_states(by_gene: RowsByGene, row_terms: Array, decided: DecidedPairs, anc
                 states[row] = state
             elif states[row] == State.UNDECIDED or states[row] == State.DEFERRED:
                 is_implied = state == State.ACCEPTED and is_under(ancestors, term, row_terms[row])
-                is_ruled_out = state == State.REJECTED and is_under(ancestors, row_terms[row], term)
+                is_ruled_out = decided.rules_out_narrower[number] and is_under(ancestors, row_terms[row], term)
                 if is_implied or is_ruled_out:
                     states[row] = State.RETIRED.value
     return states

@@ -29,6 +29,10 @@ _HEADERS = {
     "evidence": ("evidence", "evidencecode"),
     "reference": ("reference", "pmid"),
     "with_from": ("withfrom", "with"),
+    "relation": ("relation", "qualifier"),
+    "doubt": ("doubt",),
+    "proposed": ("proposed",),
+    "rank": ("rank",),
     "at": ("at",),
     "taxon": TAXON,
     "project": ("project",),
@@ -37,8 +41,9 @@ _DECISIONS = {
     "accept": "accept", "accepted": "accept", "acceptted": "accept",
     "reject": "reject", "rejected": "reject", "rejectted": "reject",
     "defer": "defer", "deferred": "defer", "defered": "defer",
-    "": "",
+    "not": "not", "": "",
 }  # fmt: skip
+_NOT = r"^not\b[|, ]*"
 
 
 def tsv(table: pd.DataFrame) -> bytes:
@@ -109,9 +114,10 @@ def read_triage_sheet(path: Path) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        gene, term, decision (accept, reject, defer or empty) and line. Of reason, note, suggested, evidence,
-        reference, with_from, at and taxon, it has those that the sheet has. A taxon is NCBI's number, or empty
-        where the cell holds none.
+        gene, term, decision (accept, reject, defer, not or empty) and line. Of reason, note, suggested, relation,
+        evidence, reference, with_from, doubt, proposed, rank, at, taxon and project, it has those that the sheet has.
+        A taxon is NCBI's number, or empty where the cell holds none. To accept a row whose relation says NOT is to
+        decide "not".
     """
     table = find_table(path, next(read_cells(path)), _HEADERS, ["gene", "term", "decision"])
     if table is None:
@@ -123,9 +129,17 @@ def read_triage_sheet(path: Path) -> pd.DataFrame:
     if len(not_understood):
         first = not_understood.iloc[0]
         cause = f"the decision on line {first['line']} is '{first['decision']}'"
-        raise refuse(path, cause, "Write accept, reject or defer, or leave it empty")
+        raise refuse(path, cause, "Write accept, reject, defer or NOT, or leave it empty")
     rows["decision"] = decisions
     rows["term"] = go_ids(rows["term"])
+    if "suggested" in rows:
+        rows["suggested"] = go_ids(rows["suggested"])
+    if "rank" in rows:
+        rows["rank"] = rows["rank"].where(rows["rank"].str.isdigit(), "")
+    if "relation" in rows:
+        words = rows["relation"].str.lower()
+        rows.loc[words.str.contains(_NOT) & (rows["decision"] == "accept"), "decision"] = "not"
+        rows["relation"] = words.str.replace(_NOT, "", regex=True).str.strip().str.replace(" ", "_")
     if "evidence" in rows:
         rows["evidence"] = rows["evidence"].map(str.upper)
     if "reference" in rows:

@@ -20,12 +20,12 @@ def headline(review: Review) -> str:
     Returns
     -------
     str
-        Markdown that sets its confirmed predictions beside term frequency's.
+        It sets its confirmed predictions beside term frequency's.
     """
     ours = tally(review.counted)["total"]
     baseline = tally(review.baseline)["total"]
     return (
-        f"**Back-test:** the newer release confirms **{ours['confirmed']} of the top {ours['judged']}** "
+        f"Back-test: the newer release confirms {ours['confirmed']} of the top {ours['judged']} "
         f"({ours['by_experiment']} by experiment). Term frequency gets {baseline['confirmed']}."
     )
 
@@ -39,6 +39,7 @@ def show(review: Review) -> None:
         A run that is a back-test.
     """
     settings = review.ranking.settings
+    st.subheader(headline(review), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         top = st.slider("Predictions counted in each aspect", min_value=10, max_value=MAX_TOP, value=TOP, step=10)
         level = controls.level("review")

@@ -5,35 +5,61 @@ from typing import Any
 
 import streamlit as st
 
-from gofunc.curation.queue import ORDERS, STATES, Filters
+from gofunc.curation.filters import Filters, Order
+from gofunc.curation.lookup import genes_named
+from gofunc.curation.queue import TAIL_SCORE
+from gofunc.curation.states import State
 from gofunc.data.ontology import ASPECTS
 from gofunc.formats.columns import gene_list
 from gofunc.ranking.chains import LABELS
-from gofunc.ui import controls, shell
+from gofunc.ui import controls, shell, state
 from gofunc.workspace import running
 from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
+from gofunc.workspace.runs import Run
 
 IN_URL: dict[str, Any] = {"bind": "query-params"}
-EVERY = "All"
+IN_BAR: dict[str, Any] = IN_URL | {"label_visibility": "collapsed"}
+MAIN_QUEUE = "Main queue"
+UNKNOWN_FUNCTION = "Genes of unknown function"
+DOUBTFUL = "Doubtful"
+NEW = "New since the last run"
+_ASPECTS = {"All aspects": (), **{name: (aspect,) for aspect, name in ASPECTS.items()}}
+_STATES = {**{state.words: state for state in State if state != State.SWAPPED}, "All": None}
+_UNDER_MORE = ("by", "label", "most", "branch", "slim", "genes", "fold")
 
 
-def _more(review: Review) -> dict[str, Any]:
-    go = review.loaded.ontology
+def unknown_genes(names: list[str]) -> None:
+    """Say which of some names match no gene."""
+    if names:
+        shell.caution(f"{len(names):,} not in the release: {', '.join(names[: shell.MOST_LISTED])}")
+
+
+def _more(review: Review) -> Filters:
+    release = review.queue.release
+    ontology = release.ontology
+    order = st.selectbox("Work by", [order.value for order in Order], key="by", **IN_URL)
     labels = st.multiselect("Label", LABELS, key="label", **IN_URL)
     most = st.number_input("Specific terms: at most this many genes have them", 0, value=None, key="most", **IN_URL)
     branch = st.text_input("GO branch", placeholder="An id or a term's full name", key="branch", **IN_URL).strip()
-    branches = go.named(branch) if branch else []
+    branches = ontology.named(branch) if branch else []
     if branch and not branches:
-        st.warning(shell.plain(f"No term is called {branch}, so this filter is off."))
-    slim = st.selectbox(
-        "GO slim", [name for name in go.subsets if name.startswith("goslim")], None, key="slim", **IN_URL
-    )
+        shell.caution(f"No term is called {branch}, so this filter is off.")
+    slims = [name for name in ontology.subsets if name.startswith("goslim")]
+    slim = st.selectbox("GO slim", slims, None, key="slim", **IN_URL)
     genes = gene_list(st.text_area("Genes", placeholder="Paste ids or symbols", key="genes", **IN_URL))
-    if genes and (unknown := review.queue.find_genes(genes)[1]):
-        st.warning(shell.plain(f"{len(unknown):,} not in the release: {', '.join(unknown[:10])}"))
+    if genes:
+        unknown_genes(genes_named(release, review.queue.links, genes).unknown)
     fold = st.toggle("One row for each chain of terms", True, key="fold", **IN_URL)
-    return {"labels": labels, "most_carriers": most, "branches": branches, "slim": slim, "genes": genes, "fold": fold}
+    return Filters(
+        order=Order(order),
+        labels=tuple(labels),
+        most_carriers=most,
+        branches=tuple(branches),
+        slim=slim,
+        genes=tuple(genes),
+        fold=fold,
+    )
 
 
 def _widen(project: Project, review: Review) -> None:
@@ -47,20 +73,27 @@ def _widen(project: Project, review: Review) -> None:
         shell.go_to("Predict")
 
 
-def filter_bar(project: Project, review: Review) -> Filters:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        text = st.text_input("Search", placeholder="A gene or a term", key="search", **IN_URL)
-        names = {EVERY: EVERY} | ASPECTS
-        aspect = st.selectbox("Aspect", list(names), format_func=names.__getitem__, key="aspect", width=185, **IN_URL)
-        state = st.selectbox("Decision", [*STATES, EVERY], key="decision", width=140, **IN_URL)
-        order = st.selectbox("Work by", ORDERS, key="by", width=110, **IN_URL)
-        active = sum(name in st.query_params for name in ("label", "most", "branch", "slim", "genes", "fold"))
-        with st.popover(
-            f"More filters{f' ({active})' * bool(active)}", icon=":material/filter_list:", key="more-filters"
-        ):
-            more = _more(review)
-        with st.popover("Widen", icon=":material/open_in_full:"):
-            _widen(project, review)
-    return Filters(
-        text=text, aspects=[aspect] * (aspect != EVERY), states=[state] * (state != EVERY), order=order, **more
+def filter_bar(project: Project, review: Review, earlier: Run | None) -> Filters:
+    """Draw the filters, side by side in the open container. `earlier` is the run that "new" is measured against."""
+    text = st.text_input("Search", placeholder="Search genes and terms", key="search", **IN_BAR)
+    queues = [MAIN_QUEUE, UNKNOWN_FUNCTION, DOUBTFUL, *([NEW] if earlier else [])]
+    queue = st.selectbox("Queue", queues, key="queue", width=225, **IN_BAR)
+    aspect = st.selectbox("Aspect", list(_ASPECTS), key="aspect", width=180, **IN_BAR)
+    decision = st.selectbox("Decision", list(_STATES), key="decision", width=130, **IN_BAR)
+    about_tail = f"Also list the weak suggestions, which score under {TAIL_SCORE * review.queue.ceiling:g}."
+    tail = st.toggle("Tail", key="tail", help=about_tail, **IN_URL)
+    active = sum(name in st.query_params for name in _UNDER_MORE)
+    with st.popover(f"More filters ({active})" if active else "More filters", key="more-filters"):
+        filters = _more(review)
+    with st.popover("Widen"):
+        _widen(project, review)
+    return replace(
+        filters,
+        text=text,
+        aspects=_ASPECTS[aspect],
+        state=_STATES[decision],
+        tail=tail,
+        doubtful=queue == DOUBTFUL,
+        unknown_function=queue == UNKNOWN_FUNCTION,
+        new_since=state.offered_by(earlier) if earlier and queue == NEW else None,
     )

@@ -1,6 +1,5 @@
 """Who may reach the dashboard, and under what name they decide."""
 
-import getpass
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,8 @@ from gofunc.common.errors import InputError
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_LOGIN = "GOFUNC_NO_LOGIN"
 """The environment variable that lets the dashboard serve other machines without a login."""
+NAME_IN_BROWSER = "name-in-browser"
+"""The session's key for the name that its browser last gave."""
 _COOKIE = "gofunc_curator"
 _COOKIE_SECONDS = 365 * 24 * 60 * 60
 _OPEN_TO_ALL = (
@@ -92,6 +93,11 @@ def require_login() -> None:
         st.stop()
 
 
+def login_name() -> str:
+    """Who is logged in, or an empty string if there are no logins."""
+    return str(st.user.get("email") or st.user.get("name") or st.user.get("sub")) if _has_login() else ""
+
+
 def _remember_in_browser(name: str) -> None:
     """Keep the curator's name over a reload. It is quoted, so it cannot break out of the script."""
     cookie = f"{_COOKIE}={quote(name, safe='')}; path=/; max-age={_COOKIE_SECONDS}; samesite=strict"
@@ -104,15 +110,14 @@ def curator() -> str:
     Returns
     -------
     str
-        The name to record decisions under.
+        The name to record decisions under. It is empty in a new browser, as a guess could be a colleague's.
     """
-    if _has_login():
-        name = str(st.user.get("email") or st.user.get("name") or st.user.get("sub"))
+    if name := login_name():
         st.text_input("Curator", name, disabled=True)
         return name
-    usual_name = unquote(st.context.cookies.get(_COOKIE, "")) or getpass.getuser()
-    name = st.text_input("Curator", usual_name, key="curator", persist_state="session", max_chars=80).strip()
-    if name != st.session_state.get("remembered", usual_name):
-        st.session_state["remembered"] = name
+    usual_name = st.session_state.setdefault(NAME_IN_BROWSER, unquote(st.context.cookies.get(_COOKIE, "")))
+    name = st.text_input("Curator", usual_name, placeholder="Your name, to sign decisions", max_chars=80).strip()
+    if name != usual_name:
+        st.session_state[NAME_IN_BROWSER] = name
         _remember_in_browser(name)
     return name

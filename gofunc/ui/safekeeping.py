@@ -30,14 +30,13 @@ def _on_disk(upload: UploadedFile) -> Iterator[Path]:
 
 def import_form() -> None:
     project, inputs = state.require_data()
-    st.caption("CSV, TSV or Excel, with the columns gene, term and decision (accept, reject, defer or empty).")
+    st.caption("CSV, TSV or Excel, with the columns gene, term and decision (accept, reject, defer, NOT or empty).")
     sheet = st.file_uploader("Triage sheet", key=f"sheet-{project.id}")
     curator = launch.curator()
-    overwrite = st.checkbox("Overwrite other curators' decisions")
+    overwrite = st.checkbox("Overwrite decisions that the sheet does not show")
     if st.button("Import", type="primary", disabled=not sheet) and sheet:
         with shell.errors_shown(), _on_disk(sheet) as path, st.spinner("Importing…"):
-            imported = read_sheet(path, project, load(inputs), curator, overwrite=overwrite)
-            imported.save(project.decisions)
+            imported = read_sheet(path, project, load(inputs), curator).save(overwrite=overwrite)
             st.success(shell.plain(f"Saved {imported.changed:,} decisions in the project '{project.name}'."))
             st.text(str(imported.report))
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from gofunc.curation.filters import EarlierQueue
 from gofunc.evaluation.sweep import Grid, Sweep
 from gofunc.ui import project_bar, shell
 from gofunc.workspace import running
@@ -12,7 +13,7 @@ from gofunc.workspace.jobs import SweepJob
 from gofunc.workspace.points import PointCache
 from gofunc.workspace.project import Project
 from gofunc.workspace.results import StoredMeasures
-from gofunc.workspace.review import Review
+from gofunc.workspace.review import Review, earlier_queue
 from gofunc.workspace.runs import Run
 
 READING = "Reading the files…"
@@ -42,13 +43,14 @@ def _folder(run: Run) -> str:
     return str(run.folder)
 
 
-def _ontologies(inputs: Inputs) -> str:
-    return str(inputs.ontologies)
-
-
-@st.cache_resource(max_entries=4, show_spinner="Opening the run…", hash_funcs={Run: _folder, Inputs: _ontologies})
+@st.cache_resource(max_entries=4, show_spinner="Opening the run…", hash_funcs={Run: _folder, Inputs: repr})
 def review(run: Run, project_inputs: Inputs) -> Review:
     return Review.open(run, project_inputs)
+
+
+@st.cache_resource(max_entries=8, show_spinner="Opening the earlier run…", hash_funcs={Run: _folder})
+def offered_by(run: Run) -> EarlierQueue:
+    return earlier_queue(run)
 
 
 @st.cache_resource(max_entries=8, show_spinner="Opening the run…", hash_funcs={Run: _folder})

@@ -1,28 +1,41 @@
 """A finished prediction run, opened for review."""
 
+import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import cachetools
 import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, row_of
 from gofunc.common.caching import once_per_object
+from gofunc.curation.clerk import Clerk
 from gofunc.curation.evidence import Evidence, drivers_in_words
-from gofunc.curation.queue import Queue
-from gofunc.curation.states import State
+from gofunc.curation.filters import EarlierQueue, Filters
+from gofunc.curation.listing import Listing
+from gofunc.curation.queue import STATE_COLUMNS, Decided, Queue, is_in_front
+from gofunc.curation.store import Store
 from gofunc.curation.vetting import Vetting
 from gofunc.evaluation.backtest import MAX_TOP, Outcome, counted, counted_rows
-from gofunc.ranking.blocks import wrong_taxon
-from gofunc.ranking.chains import Label
-from gofunc.ranking.prediction import SCORE_DECIMALS, Ranking
-from gofunc.ranking.protocols import visible
+from gofunc.ranking.prediction import Ranking
 from gofunc.workspace import running
+from gofunc.workspace.bundle import read_bundle
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.jobs import RankingJob
 from gofunc.workspace.loaded import LoadedInputs
+from gofunc.workspace.proposing import evidence_for
 from gofunc.workspace.runs import Run
 from gofunc.workspace.vetting import vetting_for
+
+LISTINGS_HELD = 16
+"""A few for each of the curators who share a run."""
+
+
+def _state_of(store: Store) -> tuple[object, ...]:
+    """Changes with every decision, and when the store is replaced."""
+    changed = store.path.stat().st_mtime_ns if store.path.exists() else 0
+    return store.path, changed, store.revision()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +49,16 @@ class Review:
     project_inputs: Inputs
     ranking: Ranking
     baseline: Mapping[str, Array]
+    _listings: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(LISTINGS_HELD))
+    _decided: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(1))
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod
     def open(cls, run: Run, project_inputs: Inputs) -> "Review":
         job = running.job_of(run, RankingJob)
-        loaded = job.loaded
         with running.damage_marked(run):
             ranking, baseline = job.load(run.result)
-        return cls(run, job, loaded, project_inputs, ranking, baseline)
+        return cls(run, job, job.loaded, project_inputs, ranking, baseline)
 
     @property
     def is_backtest(self) -> bool:
@@ -52,42 +67,55 @@ class Review:
     @property
     @once_per_object
     def queue(self) -> Queue:
-        return Queue(self.ranking.annotations, self.ranking.pairs, self.loaded.links)
+        ranking = self.ranking
+        return Queue(ranking.annotations, ranking.pairs, self.loaded.links, ranking.settings.scorer.ceiling)
+
+    @cachetools.cachedmethod(lambda self: self._listings, lock=lambda self: self._lock)
+    def listing(self, filters: Filters) -> Listing:
+        return Listing(self.queue, filters)
+
+    @cachetools.cachedmethod(
+        lambda self: self._decided, key=lambda _, store: _state_of(store), lock=lambda self: self._lock
+    )
+    def decided(self, store: Store) -> Decided:
+        """A store's decisions as they now fall on the queue."""
+        return self.queue.decided(store.current(STATE_COLUMNS))
 
     @property
     @once_per_object
     def vetting(self) -> Vetting:
         return vetting_for(self.ranking.annotations, self.loaded, self.project_inputs)
 
-    @property
-    @once_per_object
-    def taxon_checked(self) -> bool:
-        return wrong_taxon(self.loaded.ontology, self.loaded.taxon_rules, self.ranking.annotations.taxon) is not None
+    def clerk(self, store: Store) -> Clerk:
+        """What saves the decisions on this run."""
+        ranking = self.ranking
+        return Clerk(store, ranking.annotations, self.loaded.links, self.vetting, ranking.doubts.in_words, self.run.id)
 
     @property
     @once_per_object
     def evidence(self) -> Evidence:
-        dataset = self.loaded.dataset(self.job.selection, backtest=self.is_backtest)
-        return Evidence(visible(dataset, self.ranking.settings), self.ranking.annotations)
+        return evidence_for(self.job)
+
+    def proposals(self, genes: Array, terms: Array) -> pd.DataFrame:
+        """The relation and evidence that Accept offers for each of some pairs."""
+        return self.evidence.proposer.propose(genes, terms)
 
     @property
-    def _outcomes(self) -> Array:
+    def outcomes(self) -> Array:
+        """Each row's `Outcome` in the newer release."""
         pairs = self.ranking.pairs
         return pairs["outcome"].to_numpy() if self.is_backtest else np.full(len(pairs), Outcome.UNCONFIRMED)
-
-    def outcome(self, row: int) -> Outcome:
-        return Outcome(self._outcomes[row])
 
     @property
     @once_per_object
     def counted(self) -> dict[str, Array]:
         """A back-test's outcomes, as the protocol counts them."""
-        return counted(self.ranking.pairs, self._outcomes, self.ranking.settings, MAX_TOP)
+        return counted(self.ranking.pairs, self.outcomes, self.ranking.settings, MAX_TOP)
 
     @property
     @once_per_object
     def _counted_rows(self) -> dict[str, Array]:
-        return counted_rows(self.ranking.pairs, self._outcomes, self.ranking.settings)
+        return counted_rows(self.ranking.pairs, self.outcomes, self.ranking.settings)
 
     def counted_rank(self, row: int) -> int:
         """How many pairs of its aspect the protocol counts above a row."""
@@ -106,16 +134,11 @@ class Review:
     def drivers(self, row: int) -> str:
         return drivers_in_words({signal: added[row] for signal, added in self.ranking.drivers.items()})
 
-    def table(self, rows: Array, states: Array) -> pd.DataFrame:
-        """Rows as a curator reads or downloads them. The terms of a chain share its rank and its best score."""
-        pairs = self.ranking.pairs.iloc[rows]
-        table = self.ranking.named(pairs).drop(columns="flag", errors="ignore")
-        table.insert(0, "rank", self.queue.rank[rows])
-        chain_scores = self.ranking.pairs["score"].to_numpy()[pairs["best"]]
-        table["chain_score"] = chain_scores.astype(float).round(SCORE_DECIMALS)
-        table["label"] = np.array(Label.all_words())[pairs["label"]]
-        table["cautions"] = self.queue.cautions(rows)
-        if self.is_backtest:
-            table["later"] = np.array(Outcome.all_words())[pairs["outcome"] - min(Outcome)]
-        table["status"] = np.array(State.all_words())[states[rows]]
-        return table
+
+def earlier_queue(run: Run) -> EarlierQueue:
+    """What a finished run offered. Its release is not read."""
+    ceiling = running.job_of(run, RankingJob).settings.scorer.ceiling
+    with running.damage_marked(run):
+        pairs = read_bundle(run.result).tables["pairs"]
+    offered = pairs[is_in_front(pairs, ceiling)]
+    return EarlierQueue(run.id, pd.Index(offered["gene"].astype(str)), pd.Index(offered["term"].astype(str)))

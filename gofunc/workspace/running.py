@@ -1,6 +1,6 @@
 """Jobs as the runs of a project: starting one, keeping one that a command did, and finding finished ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -138,3 +138,11 @@ def backtest_like(job: RankingJob, among: Iterable[tuple[Run, RankingJob]]) -> R
         if isinstance(other, BacktestJob) and _what_is_measured(other) == _what_is_measured(job):
             return run
     return None
+
+
+def run_before(run: Run, finished_jobs: Mapping[Run, Job]) -> Run | None:
+    """The run that another follows, of some that are listed newest first: the last of its kind, or else of any."""
+    listed = list(finished_jobs)
+    earlier = listed[listed.index(run) + 1 :]
+    of_its_kind = [other for other in earlier if other.kind == run.kind]
+    return next(iter(of_its_kind or earlier), None)

@@ -5,11 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from gofunc.common.report import Report
-from gofunc.curation.importing import SheetImport, plan_import
+from gofunc.curation.clerk import Clerk
+from gofunc.curation.importing import Sheet
 from gofunc.formats.sheets import read_triage_sheet
+from gofunc.workspace.doubts import latest_doubts
 from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.organisms import organism_name
 from gofunc.workspace.project import Project
+from gofunc.workspace.vetting import vetting_for
 
 
 def _belongs_elsewhere(rows: pd.DataFrame, project: Project, source: LoadedInputs) -> pd.Series:
@@ -24,19 +27,12 @@ def _belongs_elsewhere(rows: pd.DataFrame, project: Project, source: LoadedInput
     return elsewhere
 
 
-def read_sheet(path: Path, project: Project, source: LoadedInputs, curator: str, *, overwrite: bool) -> SheetImport:
-    """What a sheet would change in a project, with its genes taken from the latest release of `source`."""
+def read_sheet(path: Path, project: Project, source: LoadedInputs, curator: str) -> Sheet:
+    """A sheet's rows for a project, with their genes taken from the latest release of `source`."""
     rows = read_triage_sheet(path)
     elsewhere = _belongs_elsewhere(rows, project, source)
     report = Report(path.name, "triage sheet", len(rows))
     report = report.adding("skipped", "of another organism or project", rows["line"][elsewhere].to_numpy())
-    return plan_import(
-        rows[~elsewhere].drop(columns=["taxon", "project"], errors="ignore"),
-        report,
-        project.decisions,
-        source.latest,
-        curator,
-        links=source.links,
-        taxon_rules=source.taxon_rules,
-        overwrite=overwrite,
-    )
+    vetting = vetting_for(source.latest, source, project.inputs())
+    clerk = Clerk(project.decisions, source.latest, source.links, vetting, latest_doubts(source).in_words)
+    return Sheet.of(rows[~elsewhere].drop(columns=["taxon", "project"], errors="ignore"), report, clerk, curator)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gofunc.common.errors import DamagedError
-from gofunc.curation.store import UNDECIDED, Entry
+from gofunc.curation.entries import UNDECIDED, Entry
 from gofunc.workspace import projects
 from gofunc.workspace.organisms import organism_name
 from gofunc.workspace.project import Project

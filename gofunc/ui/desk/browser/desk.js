@@ -1,0 +1,286 @@
+// What a curator can do at the desk. Each act changes the browser's state at once, and the courier tells the server.
+
+const MOST_OWN_STEPS = 500;
+const CARDS_AHEAD = 3;
+const MOST_CARDS = 200;
+const VERBS = { accept: "Accept", reject: "Reject", defer: "Defer", not: "NOT" };
+
+function rowLabel(row) {
+  return `${row.symbol} → ${row.name}`;
+}
+
+class Desk {
+  constructor(onChange) {
+    this.draw = onChange;
+    this.polls = true;
+    this.courier = new Courier(this);
+    this.cards = new Map();
+    this.message = "";
+    this.preview = null;
+  }
+
+  // Talking to the server
+
+  receive(component) {
+    const data = component.data;
+    const messages = this.courier.receive(component);
+    if (data.run !== this.data?.run) this.cards.clear();
+    if (data.project !== this.data?.project) this.drafts = new Drafts(data.project);
+    this.data = data;
+    if (data.view !== this.rows?.view) this.openView();
+    if (data.missing.includes(this.rows.handKey)) {
+      messages.push("This run's release or ontology does not have that gene and term.");
+      this.rows.take(null);
+    }
+    this.rows.receive(data);
+    for (const card of data.cards) this.cards.set(keyOf(card), card);
+    for (const key of [...this.cards.keys()].slice(0, -MOST_CARDS)) this.cards.delete(key);
+    if (data.preview) this.takePreview(data.preview);
+    if (messages.length) this.message = messages.at(-1);
+    this.changed();
+  }
+
+  openView() {
+    const { view, project } = this.data;
+    const left = tabMemory.get(`place:${view}`);
+    this.rows = new Rows(view, project, () => this.ownSteps);
+    this.isAtEnd = false;
+    this.message = "";
+    if (!left) return;
+    this.rows.handKey = left.hand;
+    this.rows.worked = left.worked;
+    this.isAtEnd = left.isAtEnd;
+  }
+
+  takePreview(preview) {
+    this.preview = preview;
+    if (preview.proposal) this.drafts.proposals.set(`${preview.gene}\t${preview.swap}`, preview.proposal);
+  }
+
+  get missingCards() {
+    const { rows } = this;
+    if (!rows.hand) return [];
+    if (!this.cards.has(rows.handKey)) return [rows.handKey];
+    const ahead = rows.list.slice(rows.position + 1).filter((row) => rows.isOpen(row) || !rows.isOpen(rows.hand));
+    return ahead.slice(0, CARDS_AHEAD).map(keyOf).filter((key) => !this.cards.has(key)).slice(0, 1);
+  }
+
+  /** The acceptance that the form holds, for the server to check while the curator types. */
+  get toPreview() {
+    if (!this.rows.shown) return null;
+    const draft = this.draftOn(this.rows.handKey, this.rows.shown, "accept", "");
+    const { gene, term, swap, relation, evidence, reference, with_from } = draft;
+    const checked = { gene, term, decision: "accept", swap, relation, evidence, reference, with_from };
+    return { id: JSON.stringify(checked), draft: checked };
+  }
+
+  get currentPreview() {
+    return this.preview && this.preview.id === this.toPreview?.id ? this.preview : null;
+  }
+
+  isHungry() {
+    const { rows, data } = this;
+    const lacksPreview = rows.shown !== null && !this.currentPreview;
+    const graphIsStale = data.followsHand && data.anchor !== rows.handKey;
+    return rows.isRunningOut || this.missingCards.length > 0 || lacksPreview || graphIsStale || data.curator !== this.curator;
+  }
+
+  wants() {
+    const { view, handKey, heldKeys } = this.rows;
+    const cards = this.missingCards;
+    return { view, curator: this.curator, anchor: handKey, held: heldKeys, cards, preview: this.toPreview };
+  }
+
+  changed() {
+    const { view, handKey, worked } = this.rows;
+    tabMemory.set(`place:${view}`, { hand: handKey, worked, isAtEnd: this.isAtEnd });
+    this.draw();
+    this.courier.sendIfNeeded();
+  }
+
+  // The curator and their steps
+
+  get curator() {
+    return this.data.login || rememberedName().trim();
+  }
+
+  /** What this tab has done in the project, oldest first, whether or not it was saved. */
+  get ownSteps() {
+    return tabMemory.get(`steps:${this.data.project}`) ?? [];
+  }
+
+  submit(step, keys, typed = []) {
+    const { project, run } = this.data;
+    const whole = { drafts: [], undoes: "", ...step, id: newStepId(), made: nextMoment(), project, run, typed };
+    whole.curator = this.curator;
+    waitingSteps.set(whole.id, whole);
+    const own = { id: whole.id, curator: whole.curator, undoes: whole.undoes, keys, typed };
+    tabMemory.set(`steps:${project}`, [...this.ownSteps, own].slice(-MOST_OWN_STEPS));
+    this.rows.readWaiting();
+    this.rows.keepListed(keys.filter((key) => this.rows.byKey.has(key)));
+  }
+
+  tell(message) {
+    this.message = message;
+    this.changed();
+  }
+
+  // Moving
+
+  take(key) {
+    this.rows.take(key);
+    this.isAtEnd = false;
+    this.tell("");
+  }
+
+  move(distance) {
+    this.rows.move(distance);
+    this.isAtEnd = false;
+    this.tell("");
+  }
+
+  tick(key) {
+    this.rows.toggleTick(key);
+    this.isAtEnd = false;
+    this.tell("");
+  }
+
+  clearTicks() {
+    this.rows.ticks.clear();
+    this.changed();
+  }
+
+  // Typing
+
+  get formKey() {
+    return this.rows.isBulk ? BULK_KEY : this.rows.handKey;
+  }
+
+  type(changes) {
+    const { hand, shown, isBulk } = this.rows;
+    const base = isBulk ? { note: "" } : this.drafts.base(hand, shown);
+    for (const name of ["note", "swap"]) {
+      if (name in changes && changes[name] === base[name]) changes[name] = undefined;
+    }
+    this.drafts.type(this.formKey, isBulk ? "The ticked rows" : rowLabel(hand), changes);
+    this.changed();
+  }
+
+  discardTyped(key) {
+    this.drafts.shelf.remove(key);
+    this.changed();
+  }
+
+  /** A new note on one's own decision is saved as soon as the field is left. */
+  saveNote() {
+    const { handKey, hand, shown, isBulk } = this.rows;
+    const old = shown?.standing.at(-1);
+    const typed = this.drafts.typed(handKey);
+    const isOnlyNote = Object.keys(typed).join() === "note";
+    if (isBulk || !old || old.curator !== this.curator || !isOnlyNote) return;
+    this.submitDrafts(new Map([[handKey, shown]]), old.decision, old.reason);
+    this.rows.take(handKey);
+    this.tell(`The note on ${rowLabel(hand)} was changed.`);
+  }
+
+  // Deciding
+
+  draftOn(key, shown, decision, reason) {
+    const row = this.rows.byKey.get(key);
+    const shared = this.rows.isBulk ? this.drafts.typed(BULK_KEY) : {};
+    const { basis, ...fields } = this.drafts.fields(row, shown, shared);
+    const seen = this.rows.seen(key, shown);
+    return { gene: row.gene, term: row.term, label: rowLabel(row), rank: row.rank, seen, decision, reason, ...fields };
+  }
+
+  submitDrafts(shownByKey, decision, reason) {
+    const drafts = [...shownByKey].map(([key, shown]) => this.draftOn(key, shown, decision, reason));
+    const typedKeys = [...shownByKey.keys(), ...(shownByKey.size > 1 ? [BULK_KEY] : [])];
+    const typed = typedKeys.map((key) => this.drafts.shelf.get(key)).filter(Boolean);
+    this.submit({ drafts }, [...new Set([...shownByKey.keys(), ...drafts.map(landingKey)])], typed);
+    for (const { key, label, fields } of typed) {
+      this.drafts.shelf.remove(key);
+      // Only an annotation has a place for these, so they stay on the row.
+      const { note, ...unused } = fields;
+      if (!ANNOTATING.includes(decision)) this.drafts.type(key, label, unused);
+    }
+  }
+
+  /** Why a decision cannot be made now, or an empty string. */
+  get obstacle() {
+    if (!this.curator) return "give your name first";
+    if (!this.rows.shown) return "there was no row on the screen";
+    return this.isAtEnd ? "the list had ended; pick a row to decide it again" : "";
+  }
+
+  decide(decision, reason = "") {
+    const { rows } = this;
+    if (this.obstacle) return this.tell(`Nothing was decided: ${this.obstacle}.`);
+    const shownByKey = rows.isBulk ? new Map(rows.ticks) : new Map([[rows.handKey, rows.shown]]);
+    const lacksEvidence = ([key, shown]) => {
+      const wasNot = shown.standing.at(-1)?.decision === "not";
+      return !wasNot && !this.draftOn(key, shown, decision, reason).isOwnEvidence;
+    };
+    if (decision === "not" && [...shownByKey].some(lacksEvidence)) {
+      return this.tell("A NOT needs its own evidence. Choose the code, give the paper, and press it again.");
+    }
+    const wasOpen = !rows.shown.standing.length;
+    this.submitDrafts(shownByKey, decision, reason);
+    for (const key of shownByKey.keys()) rows.ticks.delete(key);
+    this.isAtEnd = !rows.moveOn(wasOpen);
+    this.tell("");
+  }
+
+  /** The curator's latest step that is not undone: this tab's, or else one that the server lists. */
+  get lastStep() {
+    const own = this.ownSteps;
+    const undone = new Set(own.map((step) => step.undoes));
+    const earlier = this.data.curator === this.curator ? this.data.undoable : [];
+    const mine = own.filter((step) => !step.undoes && step.curator === this.curator).reverse();
+    return [...mine, ...earlier].find((step) => !undone.has(step.id));
+  }
+
+  undo() {
+    const step = this.lastStep;
+    if (!this.curator || !step) return this.tell("There is nothing of yours to undo.");
+    this.submit({ undoes: step.id }, step.keys);
+    this.retype(step.typed ?? []);
+    this.take(step.keys[0]);
+  }
+
+  /** Put text back on its rows. A note that has been typed there since is kept too. */
+  retype(records) {
+    for (const { key, label, fields } of records) {
+      const since = this.drafts.typed(key);
+      const note = [...new Set([fields.note, since.note])].filter(Boolean).join("\n") || undefined;
+      this.drafts.type(key, label, { ...fields, ...since, note });
+    }
+  }
+
+  // Steps that the server refused
+
+  /** Send a step again, now that the curator has read the decisions that stood in its way. */
+  insist(step) {
+    const read = step.unseen.map((decision) => decision.step);
+    const drafts = step.drafts.map((draft) => ({ ...draft, seen: [...draft.seen, ...read] }));
+    this.submit({ drafts }, [...new Set([...drafts.map(keyOf), ...drafts.map(landingKey)])], step.typed);
+    this.dismiss(step);
+    if (drafts.some((draft) => keyOf(draft) === this.rows.handKey)) this.take(this.rows.handKey);
+  }
+
+  reopen(step) {
+    const keys = step.drafts.map(keyOf);
+    this.retype(step.typed);
+    this.rows.ticks.clear();
+    if (keys.length > 1) keys.forEach((key) => this.rows.toggleTick(key));
+    this.dismiss(step);
+    this.take(keys[0]);
+  }
+
+  dismiss(step) {
+    refusedSteps.remove(step.id);
+    const others = this.ownSteps.filter((own) => own.id !== step.id);
+    tabMemory.set(`steps:${this.data.project}`, others);
+    this.changed();
+  }
+}

@@ -1,0 +1,152 @@
+// The rows that the browser holds, and the one in hand. Only the curator moves the hand: no reply ever does.
+
+const FEWEST_AHEAD = 100; // five seconds of the fastest typing
+const FEWEST_BEHIND = 10;
+const MOST_WORKED = 40;
+
+function keyOf(pair) {
+  return `${pair.gene}\t${pair.term}`;
+}
+
+function pairOf(key) {
+  const [gene, term] = key.split("\t");
+  return { gene, term };
+}
+
+/** The key of the row that a draft's decision will be on, where the browser can tell. */
+function landingKey(draft) {
+  const swapped = /GO:\d{7}/.exec(draft.swap ?? "");
+  return keyOf({ gene: draft.gene, term: swapped ? swapped[0] : draft.term });
+}
+
+/** A draft that is on its way, in the form in which the server sends a decision. */
+function asStanding(draft, step) {
+  return { ...draft, step: step.id, curator: step.curator, isWaiting: true };
+}
+
+class Rows {
+  constructor(view, project, ownSteps) {
+    this.view = view;
+    this.project = project;
+    this.ownSteps = ownSteps;
+    this.list = [];
+    this.byKey = new Map();
+    this.handKey = null;
+    this.shown = null; // the decisions that the row in hand had when it was taken
+    this.ticks = new Map(); // the same for each ticked row
+    this.worked = []; // rows decided here stay listed, to be looked back on
+    this.waiting = [];
+  }
+
+  get hand() {
+    return this.byKey.get(this.handKey);
+  }
+
+  get heldKeys() {
+    return [...new Set([this.handKey, ...this.ticks.keys(), ...this.worked])].filter(Boolean);
+  }
+
+  /** Take a reply's stretch of the list. Rows that are held stay, even if they have left the list. */
+  receive({ rows, held, start, total }) {
+    const fresh = new Map([...held, ...rows].map((row) => [keyOf(row), row]));
+    const kept = new Map(rows.map((row) => [keyOf(row), row]));
+    for (const key of this.heldKeys) {
+      const row = fresh.get(key) ?? this.byKey.get(key);
+      if (row) kept.set(key, row);
+    }
+    this.byKey = kept;
+    this.stretch = { rows, isFirst: start === 0, isLast: start + rows.length >= total };
+    const isListed = (row) => keyOf(row) === this.handKey || this.isInStretch(row);
+    this.list = [...kept.values()].filter(isListed).sort((first, second) => first.place - second.place);
+    this.readWaiting();
+    if (this.handKey === null) this.take(this.keyFrom(0));
+    else if (this.shown === null) this.take(this.handKey);
+  }
+
+  isInStretch(row) {
+    const { rows, isFirst, isLast } = this.stretch;
+    return (isFirst || row.place >= rows[0].place) && (isLast || row.place <= rows.at(-1).place);
+  }
+
+  /** Whether the hand is near an end of what the browser holds, with more beyond. */
+  get isRunningOut() {
+    if (!this.hand) return this.handKey !== null;
+    const { rows, isFirst, isLast } = this.stretch;
+    const behind = rows.filter((row) => row.place < this.hand.place).length;
+    return (!isFirst && behind < FEWEST_BEHIND) || (!isLast && rows.length - behind < FEWEST_AHEAD);
+  }
+
+  readWaiting() {
+    this.waiting = waitingSteps.all().filter((step) => step.project === this.project);
+  }
+
+  /** The decisions on a row as they will be once the waiting steps are saved, oldest first. */
+  standing(row) {
+    const undone = new Set(this.waiting.map((step) => step.undoes));
+    let standing = row.standing.filter((decision) => !undone.has(decision.step));
+    for (const step of this.waiting.filter((one) => !undone.has(one.id))) {
+      const draft = step.drafts.find((one) => one.gene === row.gene && one.term === row.term);
+      if (draft) standing = [asStanding(draft, step)];
+    }
+    return standing;
+  }
+
+  isOpen(row) {
+    return !this.standing(row).length && !row.around.length;
+  }
+
+  /** Take a row in hand, and note what it shows. One that the browser lacks is taken when it arrives. */
+  take(key) {
+    this.handKey = key ?? null;
+    this.shown = this.hand ? { standing: this.standing(this.hand), around: this.hand.around } : null;
+    if (this.ticks.has(key) && this.shown) this.ticks.set(key, this.shown);
+  }
+
+  /** The steps whose decisions the curator has seen on a row: those that it showed, and their own. */
+  seen(key, shown) {
+    const own = this.ownSteps().filter((step) => step.keys.includes(key));
+    return [...shown.standing.map((one) => one.step), ...shown.around.map((one) => one.step), ...own.map((one) => one.id)];
+  }
+
+  /** The decisions that have reached the row in hand since it was taken. */
+  get news() {
+    if (!this.shown) return [];
+    const seen = this.seen(this.handKey, this.shown);
+    return [...this.standing(this.hand), ...this.hand.around].filter((decision) => !seen.includes(decision.step));
+  }
+
+  get position() {
+    return this.list.findIndex((row) => keyOf(row) === this.handKey);
+  }
+
+  keyFrom(position, isWanted = () => true) {
+    const row = this.list.slice(position).find(isWanted);
+    return row && keyOf(row);
+  }
+
+  move(distance) {
+    const position = Math.min(Math.max(this.position + distance, 0), this.list.length - 1);
+    if (position >= 0 && position !== this.position) this.take(this.keyFrom(position));
+  }
+
+  /** After a decision on a row that was open, the next open row; after any other, simply the next row. */
+  moveOn(wasOpen) {
+    const next = this.keyFrom(this.position + 1, (row) => !wasOpen || this.isOpen(row));
+    this.take(next ?? this.handKey);
+    return Boolean(next);
+  }
+
+  keepListed(keys) {
+    this.worked = [...this.worked.filter((key) => !keys.includes(key)), ...keys].slice(-MOST_WORKED);
+  }
+
+  toggleTick(key) {
+    this.take(key);
+    if (!this.ticks.delete(key) && this.shown) this.ticks.set(key, this.shown);
+  }
+
+  /** Whether the form and the keys are for the ticked rows together. */
+  get isBulk() {
+    return this.ticks.size > 1 && this.ticks.has(this.handKey);
+  }
+}

@@ -1,0 +1,178 @@
+"""The evidence beside one row, and the check of what its form holds."""
+
+import numpy as np
+import pandas as pd
+
+from gofunc.common.arrays import row_of
+from gofunc.common.errors import InputError
+from gofunc.curation.clerk import Clerk
+from gofunc.curation.evidence import Support
+from gofunc.curation.lineage import outline
+from gofunc.curation.links import papers_link
+from gofunc.curation.queue import NO_ROW
+from gofunc.curation.relations import allowed_relations
+from gofunc.data.ontology import Ontology
+from gofunc.evaluation.backtest import MAX_TOP, counts_near
+from gofunc.ui.desk.messages import Json, Preview
+from gofunc.workspace.review import Review
+
+MOST_REFERENCES = 2
+"""On one line. The rest are behind one link."""
+MOST_TERMS_OFFERED = 40
+"""In the list under the field for another term."""
+FEWEST_LETTERS_TO_SEARCH = 3
+_PLAIN_RELATIONS = ("enables", "involved_in", "located_in", "part_of")
+"""These go without saying beside a term."""
+
+
+def _references(cell: str) -> list[Json]:
+    references = cell.split(", ") if cell else []
+    shown = [{"label": one, "address": papers_link(one)} for one in references[:MOST_REFERENCES]]
+    if rest := references[MOST_REFERENCES:]:
+        shown.append({"label": f"{len(rest)} more", "address": papers_link(", ".join(rest))})
+    return shown
+
+
+def _notable(relation: str) -> str:
+    return ", ".join(one for one in relation.split(", ") if one not in _PLAIN_RELATIONS)
+
+
+def annotation_lines(known: pd.DataFrame) -> list[Json]:
+    """Rows of `Evidence.known_terms`, which may have a `symbol` too."""
+    return [
+        {
+            **line,
+            "negated": bool(line["negated"]),
+            "relation": _notable(line["relation"]),
+            "references": _references(line["references"]),
+        }
+        for line in known.to_dict("records")
+    ]
+
+
+def _nearest_first(known: pd.DataFrame, ontology: Ontology, term: int) -> pd.DataFrame:
+    """NOT rows, and then the others by the share of their ancestors that they have in common with a term."""
+    ancestors = set(row_of(ontology.closure, term).tolist())
+    distances = []
+    for other in ontology.positions(known["term"]):
+        theirs = set(row_of(ontology.closure, other).tolist())
+        distances.append(1 - len(ancestors & theirs) / len(ancestors | theirs))
+    return known.iloc[np.lexsort((distances, ~known["negated"].to_numpy(bool)))]
+
+
+def _link(witness: Json) -> str:
+    measures = [f"{witness[name]:.0f}% {name}" for name in ("identity", "coverage") if not pd.isna(witness[name])]
+    return ", ".join([witness["link"], *measures])
+
+
+def _support(support: Support) -> Json:
+    witnesses = [
+        {
+            **{name: witness[name] for name in ("symbol", "species", "term", "evidence")},
+            "relation": _notable(witness["relation"]),
+            "references": _references(witness["references"]),
+            "link": _link(witness),
+        }
+        for witness in support.witnesses.to_dict("records")
+    ]
+    companions = [
+        {"kind": one.kind, "name": one.name, "share": f"{one.id} · {one.with_term} of {one.of_genes} others have it"}
+        for one in support.companions.itertuples()
+    ]
+    return {"witnesses": witnesses, "companions": companions, "papers": support.papers_in_words}
+
+
+def _track_record(review: Review, tested: Review | None, row: int) -> str:
+    if row == NO_ROW or review.queue.is_doubtful[row]:
+        return ""
+    aspect = review.ranking.pairs["aspect"].iloc[row]
+    rank = review.counted_rank(row)
+    if tested is None or aspect not in tested.counted:
+        return "The score only ranks. Run a back-test with these settings to measure how often such rows are confirmed."
+    if rank >= min(MAX_TOP, len(tested.counted[aspect])):
+        return "This is below the ranks that the back-test measured."
+    near = counts_near(tested.counted[aspect], rank)
+    return (
+        f"In the back-test, {near['confirmed']} of the {near['judged']} suggestions around this rank in this aspect "
+        "were later confirmed."
+    )
+
+
+def _ancestry(review: Review, gene: int, term: int) -> list[Json]:
+    release = review.queue.release
+    ontology = release.ontology
+    known = set(row_of(release.unfolded, gene).tolist())
+    names = ontology.terms["name"].array
+    return [
+        {
+            **line._asdict(),
+            "term": ontology.ids[line.term],
+            "name": names[line.term],
+            "label": ontology.label(ontology.ids[line.term]),
+        }
+        for line in outline(ontology, term, known, review.queue.scores_of(gene))
+    ]
+
+
+def _alternatives(review: Review, gene: int, term: int) -> list[Json]:
+    ontology = review.queue.release.ontology
+    names = ontology.terms["name"].array
+    offered = []
+    for other, is_broader, score in review.queue.alternatives(gene, term)[:MOST_TERMS_OFFERED].itertuples(index=False):
+        hint = "Broader" if is_broader else "Narrower"
+        if not np.isnan(score):
+            hint += f", scores {score:.2f}"
+        offered.append({"label": f"{names[other]} ({ontology.ids[other]})", "hint": hint})
+    return offered
+
+
+def card(review: Review, tested: Review | None, gene: int, term: int, row: int) -> Json:
+    """All that is shown beside one pair. `tested` is a back-test with the same settings, if there is one."""
+    release = review.queue.release
+    ontology = release.ontology
+    evidence = review.evidence
+    known = evidence.known_terms(gene)
+    in_aspect = _nearest_first(known[known["aspect"] == ontology.aspect[term]], ontology, term)
+    paper = evidence.proposer.paper_to_read(gene, term)
+    return {
+        "gene": release.ids[gene],
+        "term": ontology.ids[term],
+        "definition": ontology.terms["definition"].iloc[term],
+        "known": annotation_lines(in_aspect),
+        "annotationCount": len(known),
+        **_support(evidence.support(release.ids[gene], term)),
+        "paper": paper and {"label": paper.reference, "address": papers_link(paper.reference), "why": paper.why},
+        "choices": [choice._asdict() for choice in evidence.proposer.choices(gene, term)],
+        "drivers": "" if row == NO_ROW else review.drivers(row),
+        "trackRecord": _track_record(review, tested, row),
+        "ancestry": _ancestry(review, gene, term),
+        "alternatives": _alternatives(review, gene, term),
+    }
+
+
+def _matches(ontology: Ontology, text: str) -> list[Json]:
+    """The terms with the shortest names that hold some text."""
+    if len(text) < FEWEST_LETTERS_TO_SEARCH:
+        return []
+    names = ontology.terms["name"][ontology.search(text)]
+    shortest = names.str.len().nsmallest(MOST_TERMS_OFFERED).index
+    return [{"label": f"{names[term]} ({term})", "hint": ontology.terms["aspect"][term]} for term in shortest]
+
+
+def preview_message(review: Review, clerk: Clerk, preview: Preview) -> Json:
+    """What GO's rules say to the acceptance that a form holds, and what to offer in its fields."""
+    draft = preview.draft
+    vetting = clerk.vetting
+    message: Json = {"id": preview.id, "gene": draft.gene, "swap": draft.swap}
+    message["matches"] = _matches(vetting.ontology, draft.swap.strip())
+    try:
+        made = clerk.decision(draft, curator="")
+    except InputError as error:
+        return message | {"faults": [str(error)]}
+    message |= {"term": vetting.label(made.term), "faults": [f"{fault}." for fault in vetting.faults(made)]}
+    if made.term in vetting.ontology:
+        message["relations"] = allowed_relations(vetting.ontology, vetting.ontology.position(made.term))
+    swapped_in = review.queue.find(pd.Index([made.gene]), pd.Index([made.term]))
+    if draft.swap and len(swapped_in.rows):
+        message["proposal"] = review.proposals(swapped_in.genes, swapped_in.terms).to_dict("records")[0]
+    return message

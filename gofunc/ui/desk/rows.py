@@ -1,0 +1,108 @@
+"""The rows around the one in hand, each with all that a decision on it needs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from gofunc.curation.clerk import Clerk
+from gofunc.curation.links import links_for
+from gofunc.curation.listing import Listed, Listing
+from gofunc.curation.precedents import Precedents
+from gofunc.curation.proposals import PROPOSAL_COLUMNS
+from gofunc.curation.queue import NO_ROW, Pairs, Queue
+from gofunc.data.ontology import ASPECTS
+from gofunc.evaluation.backtest import Outcome
+from gofunc.ui.desk.messages import Json, Request, decision_message, row_key
+from gofunc.workspace.review import Review
+from gofunc.workspace.review_tables import described_pairs
+
+ROWS_BEHIND = 30
+ROWS_AHEAD = 150
+"""The browser asks for more when it has 100 left, so it can follow the fastest typing while the server restarts."""
+STEPS_TO_UNDO = 30
+"""Of those that were made before the tab was opened. More follow as these are undone."""
+_LATER = {
+    Outcome.ABSENT: "Gene absent from the newer release",
+    Outcome.UNCONFIRMED: "Not in the newer release",
+}
+
+
+def pairs_of(queue: Queue, keys: Sequence[str]) -> Pairs:
+    """The rows that some keys name. Those that the run's release or ontology lacks are left out."""
+    parts = [key.partition("\t") for key in keys]
+    return queue.find(pd.Index([part[0] for part in parts], dtype=str), pd.Index([part[2] for part in parts], dtype=str))
+
+
+def _later(outcome: Outcome) -> str:
+    return _LATER.get(outcome) or f"Confirmed later: {outcome.words.removeprefix('✓ ').lower()}"
+
+
+def _decisions_on(precedents: Precedents, clerk: Clerk, gene: int, term: str) -> Json:
+    vetting = clerk.vetting
+    return {
+        "standing": [
+            decision_message(entry, vetting, is_swap=not precedents.is_same(entry.decision.term, term))
+            for entry in precedents.on(gene, term)
+        ],
+        "around": [decision_message(entry, vetting) for entry in precedents.around(gene, term)],
+    }
+
+
+def _rows(review: Review, clerk: Clerk, precedents: Precedents, listing: Listing, pairs: Pairs) -> list[Json]:
+    details = review.queue.release.genes.iloc[pairs.genes]
+    table = described_pairs(review, pairs).assign(
+        position=pairs.genes,
+        row=pairs.rows,
+        place=listing.places(pairs),
+        db=details["db"].array,
+        gene_name=details["name"].array,
+    )
+    outcomes = review.outcomes if review.is_backtest else None
+    rows = []
+    for pair in table.to_dict("records"):
+        is_suggested = pair["row"] != NO_ROW
+        row = {name: pair[name] for name in ("gene", "symbol", "term", "name", "place", "doubt")}
+        row |= _decisions_on(precedents, clerk, pair["position"], pair["term"])
+        row |= {
+            "geneName": pair["gene_name"],
+            "aspect": ASPECTS[pair["aspect"]],
+            "rank": str(pair["rank"]) if is_suggested else "",
+            "score": f"{pair['chain_score']:.2f}" if is_suggested else "",
+            "label": pair["label"] if is_suggested else "Not suggested by this run",
+            "cautions": list(filter(None, pair["cautions"].split("; "))),
+            "proposal": {name: pair[name] for name in PROPOSAL_COLUMNS},
+            "links": links_for(pair["db"], pair["gene"], pair["symbol"], pair["term"], pair["name"]),
+        }
+        if outcomes is not None and is_suggested:
+            outcome = Outcome(outcomes[pair["row"]])
+            row |= {"later": _later(outcome), "isConfirmed": outcome >= Outcome.ELECTRONIC}
+        rows.append(row)
+    return rows
+
+
+def rows_message(review: Review, clerk: Clerk, listing: Listing, listed: Listed, request: Request) -> Json:
+    """The stretch of a list around the row in hand, the rows that the browser holds, and what its curator can undo."""
+    anchor = pairs_of(review.queue, [request.anchor] if request.anchor else [])
+    anchor_position = np.searchsorted(listed.places, listing.places(anchor)).max(initial=0)
+    start = max(int(anchor_position) - ROWS_BEHIND, 0)
+    stretch = listed.pairs.take(slice(start, start + ROWS_BEHIND + ROWS_AHEAD))
+    held = pairs_of(review.queue, request.held)
+    both = Pairs(*map(np.concatenate, zip(stretch, held, strict=True)))
+    with clerk.store.reading() as ledger:
+        precedents = clerk.precedents(ledger, both.genes.tolist())
+        steps = ledger.latest_steps(request.curator, STEPS_TO_UNDO)
+    rows = _rows(review, clerk, precedents, listing, both)
+    held_rows = rows[len(stretch.rows) :]
+    found = {row_key(row["gene"], row["term"]) for row in held_rows}
+    return {
+        "rows": rows[: len(stretch.rows)],
+        "start": start,
+        "total": len(listed.places),
+        "held": held_rows,
+        "missing": [key for key in request.held if key not in found],
+        "undoable": [
+            {"id": step.batch, "keys": [row_key(step.decision.gene, step.decision.suggested or step.decision.term)]}
+            for step in steps
+        ],
+    }

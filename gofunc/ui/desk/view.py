@@ -1,0 +1,109 @@
+"""One way into a run's suggestions, and all that the browser is told about it."""
+
+import hashlib
+from dataclasses import dataclass
+
+from gofunc.curation.checks import EVIDENCE_NAMES
+from gofunc.curation.decisions import REASONS
+from gofunc.curation.filters import Filters
+from gofunc.curation.grid import Grid
+from gofunc.curation.listing import Listed
+from gofunc.curation.queue import Decided
+from gofunc.curation.states import State
+from gofunc.ui import shell
+from gofunc.ui.desk.cards import card, preview_message
+from gofunc.ui.desk.messages import Json, Request
+from gofunc.ui.desk.rows import pairs_of, rows_message
+from gofunc.workspace.project import Project
+from gofunc.workspace.review import Review
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """What the desk lists."""
+
+    filters: Filters
+    empty_words: str
+    """What to say if that is nothing."""
+    annotations: Json | None = None
+    """The `title` and `lines` of the annotations to show above the list."""
+    grid: Grid | None = None
+    """Shown in place of the list."""
+
+
+def _summary(view: View, listed: Listed) -> str:
+    count = len(listed.places)
+    wanted = view.filters.state
+    if wanted is None:
+        words = f"{(listed.states == State.UNDECIDED).sum():,} undecided of {count:,}"
+    else:
+        words = f"{count:,} {wanted.words.lower()}"
+    return f"{words}, and {listed.in_tail:,} in the tail" if listed.in_tail else words
+
+
+def _empty_words(view: View, listed: Listed) -> str:
+    if listed.in_tail:
+        return f"This list is done. Its tail holds {shell.counted(listed.in_tail, 'weak suggestion')}."
+    return view.empty_words
+
+
+def _grid_message(grid: Grid, decided: Decided) -> Json:
+    grid = grid.with_decided_terms(decided)
+    release = grid.queue.release
+    genes = release.genes[["name"]].assign(symbol=release.symbols).iloc[grid.genes]
+    terms = release.ontology.terms[["name", "aspect"]].iloc[grid.terms]
+    return {
+        "genes": genes.rename_axis("id").reset_index().to_dict("records"),
+        "terms": terms.rename_axis("id").reset_index().to_dict("records"),
+        "cells": grid.cells(decided).tolist(),
+    }
+
+
+@dataclass(frozen=True)
+class Desk:
+    """A view of one run in one project."""
+
+    project: Project
+    review: Review
+    tested: Review | None
+    """A back-test with the run's settings, if there is one."""
+    view: View
+    status: str
+    """What stands under the list while there is nothing else to say."""
+    caution: str
+    """About the run as a whole."""
+
+    @property
+    def key(self) -> str:
+        """Differs between any two lists."""
+        return hashlib.sha256(repr((self.project.id, self.review.run.id, self.view.filters)).encode()).hexdigest()
+
+    def reply(self, request: Request) -> Json:
+        """What the browser asked for, as the store stands now."""
+        if request.view != self.key:
+            request = Request(curator=request.curator)
+        review = self.review
+        view = self.view
+        clerk = review.clerk(self.project.decisions)
+        decided = review.decided(clerk.store)
+        listing = review.listing(view.filters)
+        listed = listing.given(decided)
+        wanted = pairs_of(review.queue, request.cards)
+        return {
+            "view": self.key,
+            "project": self.project.id,
+            "run": review.run.id,
+            "curator": request.curator,
+            "anchor": request.anchor,
+            "reasons": REASONS,
+            "codes": EVIDENCE_NAMES,
+            "status": self.status,
+            "caution": self.caution,
+            "summary": _summary(view, listed),
+            "emptyWords": _empty_words(view, listed),
+            "annotations": view.annotations,
+            "grid": view.grid and _grid_message(view.grid, decided),
+            **rows_message(review, clerk, listing, listed, request),
+            "cards": [card(review, self.tested, *map(int, pair)) for pair in zip(*wanted, strict=True)],
+            "preview": request.preview and preview_message(review, clerk, request.preview),
+        }
