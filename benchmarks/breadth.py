@@ -40,9 +40,9 @@ FEATURE_FILES = (
 def store_decisions(project: Project, release: Annotations, pairs: np.ndarray) -> None:
     """Accept, reject and defer (gene, term) positions in turn."""
     kinds = cycle(("accept", "reject", "defer"))
-    made = [decide(release, gene, term, next(kinds), curator="benchmark") for gene, term in pairs]
+    made = [decide(release, gene, release.ontology.ids[term], next(kinds), curator="benchmark") for gene, term in pairs]
     store = project.decisions
-    store.record(made, seen=store.revision())
+    store.record(made)
 
 
 def _reader_row(path: Path, read: Callable[[Path], object], load: Callable[[Path], object]) -> Row:

@@ -29,7 +29,8 @@ inputs = project.inputs()
 review = state.review(run, inputs)
 earlier = running.run_before(run, jobs)
 
-with st.container(horizontal=True, vertical_alignment="center", key="review-bar"):
+page = st.container(gap="xsmall")
+with page, st.container(horizontal=True, vertical_alignment="center"):
     ways = ["Queue", "Gene", "Paper", "Grid", "Next release", *(["Back-test"] if review.is_backtest else [])]
     way = st.segmented_control("Way in", ways, default="Queue", required=True, key="view", **IN_BAR)
     st.selectbox(
@@ -43,7 +44,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="review-bar"
     shell.link("Export", "Next: export")
 
 view = None
-with shell.errors_shown(), st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+with page, shell.errors_shown(), st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     if way == "Queue":
         view = ways_in.queue(project, review, earlier)
     elif way in ways_in.PROMPTS:
@@ -53,11 +54,13 @@ with shell.errors_shown(), st.container(horizontal=True, vertical_alignment="cen
 
 if view:
     tested = run if review.is_backtest else running.backtest_like(review.job, jobs.items())
+    backtest = state.review(tested, inputs) if tested else None
     with st.spinner("Gathering the evidence…"):
         review.evidence.warm_up()
     status = backtest_results.headline(review) if review.is_backtest else ""
     caution = outdated_ontology(review.ranking.annotations)
-    component.show(Desk(project, review, tested and state.review(tested, inputs), view, status, caution))
+    with page:
+        component.show(Desk(project, review, backtest, view, status, caution))
     st.caption(shell.plain(ways_in.small_print(review)))
 else:
     component.remind()

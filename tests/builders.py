@@ -10,9 +10,18 @@ import numpy as np
 
 import gofunc
 from gofunc import cli
+from gofunc.curation.clerk import Clerk, Step
+from gofunc.curation.filters import Filters
+from gofunc.curation.ledger import new_step_id
+from gofunc.curation.vetting import Vetting
+from gofunc.data.links import Links
+from gofunc.formats.taxa import TaxonRules
+from gofunc.ranking.doubts import Doubts
 from gofunc.workspace import running
 from gofunc.workspace.inputs import RoleFile
+from gofunc.workspace.loaded import load
 from gofunc.workspace.placing import NewFiles, load_by_organism
+from gofunc.workspace.review_tables import described_pairs
 from gofunc.workspace.stored_files import keep_copy
 
 NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
@@ -199,3 +208,22 @@ def standing(project):
 def cut_short(path, share=0.5):
     content = path.read_bytes()
     path.write_bytes(content[: int(len(content) * share)])
+
+
+def clerk_of(store, release, links=None):
+    vetting = Vetting(release.ontology, TaxonRules(), release=release)
+    return Clerk(store, release, links or Links(), vetting, Doubts(release).in_words)
+
+
+def undo_last(project, curator):
+    """Returns what the curator is told."""
+    with project.decisions.reading() as ledger:
+        (last,) = ledger.latest_steps(curator, 1)
+    step = Step(id=new_step_id(), curator=curator, undoes=last.batch)
+    return clerk_of(project.decisions, load(project.inputs()).latest).save(step)
+
+
+def listed(review, decisions, **filters):
+    """A run's queue as a table."""
+    pairs = review.listing(Filters(**filters)).given(review.queue.decided(decisions)).pairs
+    return described_pairs(review, pairs)

@@ -10,11 +10,11 @@ from builders import go, row, stanza, write_gaf, write_obo
 import gofunc
 from gofunc.common.errors import InputError
 from gofunc.curation import checks
+from gofunc.curation.entries import FIELDS, Decision
 from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.queue import Filters, Queue
 from gofunc.curation.standing import described
 from gofunc.curation.states import State
-from gofunc.curation.store import FIELDS, Decision
 from gofunc.curation.vetting import Vetting
 from gofunc.data.links import Links
 from gofunc.evaluation.changes import changes

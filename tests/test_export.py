@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import gofunc
 from gofunc.common.errors import InputError
+from gofunc.curation.entries import FIELDS, Decision
 from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import described
-from gofunc.curation.store import FIELDS, Decision
 from gofunc.curation.vetting import Vetting
 from gofunc.data.reading.scores import read_scores
 from gofunc.formats.scores import cafa_lines
@@ -124,7 +124,7 @@ def test_backup_and_restore_on_the_command_line(bring, tmp_path, monkeypatch):
 def record(*rows):
     """Decide as the Review page does, in the zebrafish project."""
     usual = {"gene": "A", "decision": "accept", "curator": "one", "db": "UniProtKB", "taxon": "7955"}
-    decisions().record([Decision(**usual | one) for one in rows], seen=decisions().revision())
+    decisions().record([Decision(**usual | one) for one in rows])
 
 
 def cells(path, *columns):

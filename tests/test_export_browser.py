@@ -5,7 +5,7 @@ import io
 import pandas as pd
 import pytest
 from browsing import downloaded
-from builders import finished, go, run_cli
+from builders import finished, go, run_cli, undo_last
 
 import gofunc
 from benchmarks import browser as b
@@ -49,12 +49,12 @@ def test_a_submission_has_the_text_as_typed_and_no_row_that_was_undone(page, pro
     assert {(cells[5], cells[14]) for cells in rows(saved(page, "GAF 2.2"))} == {("PMID:1", "ZFIN")}
 
     type_without_enter(page, "Reference", "PMID:2")
-    project.decisions.undo(f"curator of {GENES[0]}")
+    undo_last(project, f"curator of {GENES[0]}")
     assert [(cells[1], cells[5]) for cells in rows(saved(page, "GAF 2.2"))] == [(gene, "PMID:2") for gene in GENES[1:]]
     page.get_by_text("Fit to submit: 3").wait_for()
 
     type_without_enter(page, "Assigned by", "SGD")
-    project.decisions.undo(f"curator of {GENES[1]}")
+    undo_last(project, f"curator of {GENES[1]}")
     assert [cells[9] for cells in rows(saved(page, "GPAD 2.0"))] == ["SGD", "SGD"]
 
     b.fill(page, "Reference", "GO_REF:0000024")
@@ -67,11 +67,11 @@ def test_a_submission_has_the_text_as_typed_and_no_row_that_was_undone(page, pro
 def test_the_tables_and_the_cafa_file_are_made_at_the_click_too(page, project):
     page.get_by_role("tab", name="All decisions").click()
     page.get_by_role("button", name="Full history").wait_for()
-    project.decisions.undo(f"curator of {GENES[0]}")
+    undo_last(project, f"curator of {GENES[0]}")
     assert [cells[0] for cells in rows(saved(page, "TSV"))[1:]] == GENES[1:]
-    project.decisions.undo(f"curator of {GENES[1]}")
+    undo_last(project, f"curator of {GENES[1]}")
     assert pd.read_excel(io.BytesIO(saved(page, "Excel")), engine="openpyxl")["gene"].tolist() == GENES[2:]
-    project.decisions.undo(f"curator of {GENES[2]}")
+    undo_last(project, f"curator of {GENES[2]}")
     assert len(rows(saved(page, "Full history"))[1:]) == len(GENES) + 3
 
     finished(project, gofunc.DiscoverJob(inputs=project.inputs(), settings=gofunc.Settings(model="frequency")))

@@ -11,11 +11,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from builders import cut_short, go, run_cli, standing
+from builders import cut_short, go, listed, run_cli, standing, undo_last
 
 from gofunc import InputError, example
-from gofunc.curation.queue import Filters
-from gofunc.curation.store import FIELDS, Decision, Store
+from gofunc.curation.entries import FIELDS, Decision
+from gofunc.curation.store import Store
 from gofunc.workspace import migration, projects, running
 from gofunc.workspace.jobs import EvaluationJob, Job, RankingJob
 from gofunc.workspace.review import Review
@@ -71,7 +71,7 @@ def test_every_decision_and_its_history_is_sorted_into_its_organisms_project(rel
     assert (home / "before-projects" / "decisions.sqlite").read_bytes() == old_store
     assert not migration.is_needed() and projects.last_opened().name == "rat"
     mouse = projects.named("mouse")
-    assert [undone.gene for undone in mouse.decisions.undo("two")] == ["P000"]
+    assert "Undid the decision on p000" in undo_last(mouse, "two")
     assert standing(mouse)[-1] == ["P000", go(1000), "defer"]
 
 
@@ -85,8 +85,7 @@ def test_every_run_opens_and_shows_what_it_showed(released):
             assert (run.title, run.status().state) == (old["title"], old["state"])
             if isinstance(job, RankingJob) and old["state"] == "done":
                 review = Review.open(run, project.inputs())
-                states = review.queue.states(project.decisions.current()[:0])
-                table = review.table(review.queue.select(Filters(), states)[:20], states)
+                table = listed(review, project.decisions.current()[:0])[:20]
                 assert table[["gene", "term", "score", "label"]].values.tolist() == old["queue"]
                 assert job.title == old["title"]
                 compared += 1

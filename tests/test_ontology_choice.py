@@ -1,13 +1,15 @@
 """A back-test uses the older release's ontology, and Discover, Review and Export the newest."""
 
 import lzma
+from dataclasses import replace
 
 import pytest
 from builders import go, load_files, row, run_cli, stanza, write_gaf
 
 import gofunc
 from gofunc import InputError, example
-from gofunc.curation.decisions import Draft, decide, vetted
+from gofunc.curation.clerk import Step
+from gofunc.curation.decisions import Draft
 from gofunc.workspace import running
 from gofunc.workspace.review import Review
 
@@ -53,11 +55,11 @@ def test_a_back_tests_queue_is_decided_by_the_newest_ontology(files, home):
     project = load_files(**files)
     job = gofunc.BacktestJob(inputs=project.inputs(), settings=gofunc.Settings(model="frequency"))
     review = Review.open(running.keep(project, job, job.run(), 1), project.inputs())
-    pair = review.ranking.annotations.ids.get_loc("X"), review.loaded.ontology.position(go(4))
-    made = decide(review.ranking.annotations, *pair, "accept", curator="one")
+    clerk, draft = review.clerk(project.decisions), Draft(gene="X", term=go(4), decision="accept")
     with pytest.raises(InputError, match=r"a fashion .* obsolete in the ontology of 2019-01-01"):
-        vetted(review.vetting, made, Draft("accept"))
-    swapped = vetted(review.vetting, made, Draft("accept", other_term="ferrying"))
+        clerk.save(Step(id="1", curator="one", drafts=[draft]))
+    clerk.save(Step(id="2", curator="one", drafts=[replace(draft, swap="ferrying")]))
+    swapped = project.decisions.entries()[0].decision
     assert (swapped.term, swapped.suggested) == (go(5), go(4))
 
 

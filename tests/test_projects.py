@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from builders import go, load_files, row, run_cli, standing, write_gaf
+from builders import go, load_files, row, run_cli, standing, undo_last, write_gaf
 
 from gofunc import InputError, example
 from gofunc.workspace import projects, storage
@@ -170,7 +170,7 @@ def test_commands_move_a_project_on_to_a_later_release_unless_the_page_chose_its
 
 def test_only_a_project_that_never_had_a_decision_can_be_deleted(mouse_and_rat):
     projects.delete(projects.new("typo").update())
-    projects.named("rat").decisions.undo("one")
+    undo_last(projects.named("rat"), "one")
     with pytest.raises(InputError, match="cannot be deleted"):
         projects.delete(projects.named("rat"))
     assert list(everything()) == ["mouse", "rat"]

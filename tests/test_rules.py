@@ -13,10 +13,10 @@ from gofunc.common.errors import InputError
 from gofunc.curation import checks
 from gofunc.curation.checks.codes import usage_of
 from gofunc.curation.decisions import decide
+from gofunc.curation.entries import Decision
 from gofunc.curation.export import WRITERS, StandIns, Submission
 from gofunc.curation.relations import default_relations
 from gofunc.curation.standing import described
-from gofunc.curation.store import Decision
 from gofunc.curation.vetting import Vetting
 from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.taxa import shipped_rules

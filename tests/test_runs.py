@@ -2,10 +2,9 @@ import shutil
 import time
 
 import pytest
-from builders import finished
+from builders import finished, listed
 
 from gofunc import BacktestJob, DiscoverJob, Grid, InputError, ReleaseTestJob, ScoreTableJob, Selection, Settings
-from gofunc.curation.queue import Filters
 from gofunc.evaluation.sweep import Sweep
 from gofunc.workspace import projects, running, storage
 from gofunc.workspace.inputs import RoleFile
@@ -34,8 +33,7 @@ def test_a_run_records_its_origin_and_reopens_in_a_moved_workspace(planted, proj
     monkeypatch.setenv("GOFUNC_HOME", str(shutil.move(home, home.with_name("moved"))))
     moved = projects.named("zebrafish")
     review = Review.open(moved.runs()[0], moved.inputs())
-    states = review.queue.states(moved.decisions.current())
-    table = review.table(review.queue.select(Filters(aspects=["BP"]), states)[:24], states)
+    table = listed(review, moved.decisions.current(), aspects=("BP",))[:24]
     assert set(zip(table["gene"], table["term"], strict=True)) == planted.missing
     assert set(table["later"]) == {"✓ Experiment"}
 

@@ -7,7 +7,7 @@ import pytest
 from builders import cut_short, finished, go, run_cli, standing
 
 from gofunc import BacktestJob, Grid, ReleaseTestJob, Settings, SweepJob
-from gofunc.curation.store import Decision
+from gofunc.curation.entries import Decision
 from gofunc.workspace import projects, running
 from gofunc.workspace.stored_files import keep_copy
 
@@ -18,7 +18,7 @@ GAF = ["--format", "gaf", "--reference", "PMID:1", "--assigned-by", "LAB"]
 
 def accept(project, gene="P010", decision="accept"):
     made = Decision(gene=gene, term=go(1012), decision=decision, curator="one", db="UniProtKB", taxon="7955")
-    project.decisions.record([made], seen=project.decisions.revision())
+    project.decisions.record([made])
 
 
 def refusal(*arguments):

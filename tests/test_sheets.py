@@ -1,9 +1,9 @@
 """Importing triaged sheets."""
 
 import pytest
-from builders import go, row, run_cli, write_gaf
+from builders import go, row, run_cli, undo_last, write_gaf
 
-from gofunc.curation.store import Decision
+from gofunc.curation.entries import Decision
 from gofunc.workspace import projects
 
 SHEET = [
@@ -63,9 +63,9 @@ def test_an_old_sheet_does_not_revert_and_another_curator_is_not_overwritten(bri
 def test_a_longer_sheet_leaves_what_was_decided_since_and_an_undone_one_imports_again(bring):
     bring(SHEET)
     store = decisions()
-    store.undo("one")
+    undo_last(projects.of_organism(["7955"]), "one")
     assert "Saved 5" in bring(SHEET)[2]
-    store.record([Decision(gene="A", term=go(3), decision="reject", curator="one")], seen=store.revision())
+    store.record([Decision(gene="A", term=go(3), decision="reject", curator="one")])
     assert "Saved 1" in bring([*SHEET, f"A;{go(7)};defer;;;;"])[2]
     assert store.current().set_index(["gene", "term"])["decision"]["A", go(3)] == "reject"
 

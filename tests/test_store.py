@@ -1,13 +1,16 @@
 import multiprocessing
 import random
 import sqlite3
+import tarfile
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from gofunc import InputError
-from gofunc.curation.store import ConflictError, Decision, Store
+from gofunc.curation.entries import Decision
+from gofunc.curation.store import Store
 
 CONTEXT = multiprocessing.get_context(
     "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
@@ -22,7 +25,7 @@ def store(tmp_path):
 
 
 def say(store, decision, curator="one", gene="A", **more):
-    store.record([Decision(gene=gene, term="GO:1", decision=decision, curator=curator, **more)], seen=store.revision())
+    store.record([Decision(gene=gene, term="GO:1", decision=decision, curator=curator, **more)])
 
 
 def standing(store):
@@ -38,35 +41,15 @@ def test_history_keeps_every_step_and_cannot_be_edited(store):
         db.execute("DELETE FROM history")
 
 
-@pytest.mark.parametrize("mine", [{"term": "GO:1"}, {"term": "GO:2", "suggested": "GO:1"}])
-def test_the_second_of_two_curators_is_told_and_overwrites_nothing(store, mine):
-    seen = store.revision()
-    say(store, "reject", "two")
-    other = Decision(gene="B", term="GO:1", decision="accept", curator="one")
-    with pytest.raises(ConflictError, match=r"two has just set A and GO:1 to 'reject'"):
-        store.record([other, Decision(gene="A", decision="accept", curator="one", **mine)], seen=seen)
-    assert standing(store) == [["A", "reject", "two"]]
-    store.record([other], seen=seen)
-
-
-def test_undo_walks_back_ones_own_steps_and_leaves_others(store):
-    say(store, "defer", "two")
-    say(store, "accept")
-    store.record([Decision(gene=gene, term="GO:1", decision="reject", curator="one") for gene in "BC"], seen=9)
-    say(store, "accept", "two", gene="C")
-    assert [one.gene for one in store.undo("one")] == ["B"]
-    assert [one.gene for one in store.undo("one")] == ["A"]
-    assert store.undo("one") == []
-    assert standing(store) == [["C", "accept", "two"], ["A", "defer", "two"]]
-
-
-def test_undo_reaches_a_step_again_once_a_colleague_undoes_theirs(store):
-    say(store, "accept")
-    say(store, "accept", gene="B")
-    say(store, "reject", "two", gene="B")
-    store.undo("two")
-    assert [one.gene for one in store.undo("one")] == ["B"]
-    assert standing(store) == [["A", "accept", "one"]]
+def test_a_store_of_the_first_schema_is_read_as_it_is_and_upgraded_by_a_write(tmp_path):
+    with tarfile.open(Path(__file__).parent / "released" / "workspace.tar.xz") as archive:
+        (member,) = (name for name in archive.getnames() if name.endswith("decisions.sqlite"))
+        released = archive.extractfile(member).read()
+    (store := Store(tmp_path / "old.sqlite")).path.write_bytes(released)
+    entries = store.entries()
+    assert len(entries) > 5 and store.path.read_bytes() == released
+    say(store, "accept", relation="contributes_to")
+    assert store.entries()[:-1] == entries and store.entries()[-1].decision.relation == "contributes_to"
 
 
 def test_a_newer_schema_is_refused_untouched(store):
@@ -98,7 +81,7 @@ def test_a_store_that_is_cut_short_is_never_read_or_written(store, kept):
     say(store, "accept")
     cut = store.path.read_bytes()[:kept]
     store.path.write_bytes(cut)
-    for use in (store.current, store.entries, lambda: store.record([], seen=0)):
+    for use in (store.current, store.entries, lambda: store.record([])):
         with pytest.raises(InputError, match=r"is damaged.*Restore a backup"):
             use()
     assert store.path.read_bytes() == cut
@@ -125,7 +108,7 @@ def write(path, name, count, acknowledge):
         pair = [
             Decision(gene=f"{name}-{number}", term=term, decision="accept", curator=name) for term in ("GO:1", "GO:2")
         ]
-        Store(path).record(pair, seen=0)
+        Store(path).record(pair)
         acknowledge.send(pair[0].gene)
 
 

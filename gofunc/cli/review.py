@@ -20,7 +20,7 @@ def review() -> None:
 @click.argument("sheet", type=FILE)
 @click.option("--annotations", "older", type=FILE, help="The release that the sheet's genes are from.")
 @click.option("--curator", required=True, help="Who decided.")
-@click.option("--overwrite", is_flag=True, help="Replace other curators' decisions too.")
+@click.option("--overwrite", is_flag=True, help="Also replace the decisions that the sheet does not show.")
 @options.reading
 def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> None:
     """Save the decisions of a sheet with the columns gene, term and decision."""
@@ -33,9 +33,9 @@ def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> N
     report_on(source)
     project = project_of(files, inputs)
     place = in_words(project)
-    imported = read_sheet(sheet, project, source, curator, overwrite=overwrite)
+    rows = read_sheet(sheet, project, source, curator)
     project.take_from_command(inputs)
-    imported.save(project.decisions)
+    imported = rows.save(overwrite=overwrite)
     say(f"{imported.report}\nSaved {imported.changed:,} decisions in {place}.")
 
 

@@ -4,6 +4,7 @@ A decision arrives whole: its pair, its note, its evidence, and the decisions th
 saved as it is, or refused with the reason. It never replaces or contradicts a decision that was not shown.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -35,6 +36,15 @@ class Step:
     drafts: Sequence[Draft] = ()
     undoes: str = ""
     """The id of the step to take back, in place of any drafts."""
+
+
+def mark(step_id: str, term: str) -> str:
+    """How a draft names a decision that was on its row: by its step, and its term or the term that it stands for."""
+    return f"{step_id} {term}"
+
+
+def _was_seen(entry: Entry, draft: Draft) -> bool:
+    return any(mark(entry.batch, term) in draft.seen for term in (entry.decision.term, entry.decision.suggested))
 
 
 class UnseenError(InputError):
@@ -86,6 +96,11 @@ class Clerk:
         terms = self.release.ontology.positions([term])
         return self.doubts(np.array([gene]), terms)[0] if terms[0] >= 0 else ""
 
+    def _term_meant(self, text: str) -> str:
+        """A term may be given by its id, by its name, or by both as the desk lists it."""
+        listed_id = re.search(r"\((GO:\d+)\)\s*$", text)
+        return self.vetting.term_named(listed_id[1] if listed_id else text)
+
     def decision(self, draft: Draft, curator: str) -> Decision:
         """What a draft would be saved as. It is not checked against GO's rules."""
         gene = self.gene_of(draft)
@@ -93,7 +108,7 @@ class Clerk:
         made = replace(made, reason=draft.reason, note=draft.note, rank=draft.rank)
         if draft.decision not in ANNOTATING:
             return made
-        term = self.vetting.term_named(draft.swap) if draft.swap.strip() else draft.term
+        term = self._term_meant(draft.swap) if draft.swap.strip() else draft.term
         return replace(
             made,
             term=term,
@@ -147,7 +162,7 @@ class Clerk:
             if any(entry.batch == step.id for entry in replaced):
                 raise InputError(f"Two of these rows decide {new.symbol} and {self.vetting.label(new.term)}.")
             overruled = [*replaced, *precedents.contradicted_by(gene, new)]
-            unseen += [entry for entry in overruled if entry.batch not in draft.seen and entry not in unseen]
+            unseen += [entry for entry in overruled if not _was_seen(entry, draft) and entry not in unseen]
             precedents.write(gene, _keeping_its_swap(new, replaced), step.id)
         if unseen:
             raise UnseenError(unseen)

@@ -28,7 +28,7 @@ class Draft:
     """The id of the term on the row."""
     decision: str
     seen: tuple[str, ...] = ()
-    """The ids of the steps whose decisions the row showed."""
+    """The decisions that the row showed, each by its `gofunc.curation.clerk.mark`."""
     rank: str = ""
     reason: str = ""
     note: str = ""

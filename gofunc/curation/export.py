@@ -13,8 +13,8 @@ from gofunc.common.errors import InputError
 from gofunc.curation import checks
 from gofunc.curation.checks.codes import DEFAULT_EVIDENCE, FROM_A_PAPER
 from gofunc.curation.checks.evidence_rules import NO_REFERENCE, reference_is_given
+from gofunc.curation.entries import ANNOTATING, FIELDS, Decision
 from gofunc.curation.relations import default_relations
-from gofunc.curation.store import ANNOTATING, FIELDS, Decision
 from gofunc.curation.vetting import Vetting
 from gofunc.data.ontology import Ontology
 from gofunc.formats import submission

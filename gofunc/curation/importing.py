@@ -50,7 +50,7 @@ def proposal_cell(evidence: str, with_from: str) -> str:
 
 
 def _usable_rows(rows: pd.DataFrame, report: Report, clerk: Clerk) -> tuple[pd.DataFrame, Report]:
-    """The rows that decide something, each once, with the position of their `gene`, and their term's id and `position`."""
+    """The rows that decide something, each once. `gene` and `position` are the positions of the pair."""
     release = clerk.release
     ids = pd.Index(rows["gene"], dtype=str).unique()
     genes = match_proteins(ids, release, clerk.links, no_pairs())[ids.get_indexer(pd.Index(rows["gene"]))]

@@ -80,6 +80,13 @@ def rows_of_references(release: Annotations) -> Matrix:
     return as_csr(references_of_rows(release).matrix.T)
 
 
+def rows_of_paper(release: Annotations, reference: str) -> Array:
+    """The rows that cite a paper, which is given as to `genes_of_paper`."""
+    wanted = [standard_reference(part) for part in standard_reference(reference).split("|")]
+    columns = references_of_rows(release).columns.get_indexer(pd.Index(wanted, dtype=str))
+    return np.unique(rows_of_references(release)[columns[columns >= 0]].indices)
+
+
 def genes_of_paper(release: Annotations, reference: str) -> Array:
     """Find the genes that were annotated from a paper, by any row, a NOT too.
 
@@ -95,10 +102,7 @@ def genes_of_paper(release: Annotations, reference: str) -> Array:
     array of int
         The genes' positions, in order. It is empty if no row cites the paper.
     """
-    wanted = [standard_reference(part) for part in standard_reference(reference).split("|")]
-    columns = references_of_rows(release).columns.get_indexer(pd.Index(wanted, dtype=str))
-    rows = rows_of_references(release)[columns[columns >= 0]].indices
-    return np.unique(release.rows["gene"].to_numpy()[rows])
+    return np.unique(release.rows["gene"].to_numpy()[rows_of_paper(release, reference)])
 
 
 @once_per_object

@@ -100,9 +100,7 @@ class Precedents:
         """Colleagues' decisions on other terms that cannot be right if a new one is."""
         replaced = self.replaced_by(gene, new)
         others = [entry for entry in self._by_gene[gene] if entry not in replaced]
-        return [
-            entry for entry in others if entry.decision.curator != new.curator and self._clash(new, entry.decision)
-        ]
+        return [entry for entry in others if entry.decision.curator != new.curator and self._clash(new, entry.decision)]
 
     def _clash(self, first: Decision, second: Decision) -> bool:
         if first.decision == "accept":

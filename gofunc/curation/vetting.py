@@ -10,7 +10,7 @@ from gofunc.common.arrays import Matrix, row_of
 from gofunc.common.errors import InputError
 from gofunc.curation import checks
 from gofunc.curation.checks.terms_by_kind import TermKinds
-from gofunc.curation.store import ANNOTATING, Decision
+from gofunc.curation.entries import ANNOTATING, Decision
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import Ontology

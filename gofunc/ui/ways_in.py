@@ -47,7 +47,7 @@ def gene(review: Review) -> View | None:
     names = "; ".join(filter(None, release.genes["name"].iloc[genes].unique()))
     entries = f"{len(genes)} entries in the release" if len(genes) > 1 else release.ids[genes[0]]
     st.text(" · ".join(filter(None, [symbols, names, entries])), width="stretch")
-    stated = of_genes(release, genes)
+    stated = of_genes(release, genes).drop(columns="symbol")
     return View(
         filters=Filters(genes=tuple(release.ids[genes]), doubtful=None, tail=True),
         empty_words=f"This run suggests nothing for {symbols}.",

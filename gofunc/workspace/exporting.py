@@ -7,9 +7,9 @@ import cachetools
 import pandas as pd
 
 from gofunc.common.errors import InputError
+from gofunc.curation.entries import ANNOTATING
 from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.standing import SHEET_COLUMNS, described
-from gofunc.curation.store import ANNOTATING
 from gofunc.curation.vetting import Vetting
 from gofunc.formats.product_types import product_type
 from gofunc.formats.species import named_taxon

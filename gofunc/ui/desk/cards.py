@@ -11,6 +11,8 @@ from gofunc.curation.lineage import outline
 from gofunc.curation.links import papers_link
 from gofunc.curation.queue import NO_ROW
 from gofunc.curation.relations import allowed_relations
+from gofunc.curation.stated import of_genes
+from gofunc.data.annotations import EXPERIMENTAL
 from gofunc.data.ontology import Ontology
 from gofunc.evaluation.backtest import MAX_TOP, counts_near
 from gofunc.ui.desk.messages import Json, Preview
@@ -38,7 +40,7 @@ def _notable(relation: str) -> str:
 
 
 def annotation_lines(known: pd.DataFrame) -> list[Json]:
-    """Rows of `Evidence.known_terms`, which may have a `symbol` too."""
+    """Claims from `gofunc.curation.stated`. Their symbol and aspect are shown if they have those columns."""
     return [
         {
             **line,
@@ -65,6 +67,10 @@ def _link(witness: Json) -> str:
     return ", ".join([witness["link"], *measures])
 
 
+def _is_untested(witness: Json) -> bool:
+    return EXPERIMENTAL.isdisjoint(witness["evidence"].split(", "))
+
+
 def _support(support: Support) -> Json:
     witnesses = [
         {
@@ -73,7 +79,7 @@ def _support(support: Support) -> Json:
             "references": _references(witness["references"]),
             "link": _link(witness),
         }
-        for witness in support.witnesses.to_dict("records")
+        for witness in sorted(support.witnesses.to_dict("records"), key=_is_untested)
     ]
     companions = [
         {"kind": one.kind, "name": one.name, "share": f"{one.id} · {one.with_term} of {one.of_genes} others have it"}
@@ -131,14 +137,14 @@ def card(review: Review, tested: Review | None, gene: int, term: int, row: int) 
     release = review.queue.release
     ontology = release.ontology
     evidence = review.evidence
-    known = evidence.known_terms(gene)
+    known = of_genes(release, [gene])
     in_aspect = _nearest_first(known[known["aspect"] == ontology.aspect[term]], ontology, term)
     paper = evidence.proposer.paper_to_read(gene, term)
     return {
         "gene": release.ids[gene],
         "term": ontology.ids[term],
         "definition": ontology.terms["definition"].iloc[term],
-        "known": annotation_lines(in_aspect),
+        "known": annotation_lines(in_aspect.drop(columns=["symbol", "aspect"])),
         "annotationCount": len(known),
         **_support(evidence.support(release.ids[gene], term)),
         "paper": paper and {"label": paper.reference, "address": papers_link(paper.reference), "why": paper.why},

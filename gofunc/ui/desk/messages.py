@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gofunc.common.errors import InputError
-from gofunc.curation.clerk import Clerk, Step, UnseenError
+from gofunc.curation.clerk import Clerk, Step, UnseenError, mark
 from gofunc.curation.decisions import Draft
 from gofunc.curation.entries import Entry
 from gofunc.curation.vetting import Vetting
@@ -60,6 +60,7 @@ def decision_message(entry: Entry, vetting: Vetting, *, is_swap: bool = False) -
         **{name: getattr(made, name) for name in ("decision", "curator", "reason", "note")},
         **{name: getattr(made, name) for name in ("relation", "evidence", "reference", "with_from")},
         "step": entry.batch,
+        "mark": mark(entry.batch, made.term),
         "day": entry.at[:_DAY_LENGTH],
         "label": f"{made.symbol or made.gene} → {vetting.label(made.term)}",
         "swap": vetting.label(made.term) if is_swap else "",

@@ -23,7 +23,7 @@ ROWS_AHEAD = 150
 STEPS_TO_UNDO = 30
 """Of those that were made before the tab was opened. More follow as these are undone."""
 _LATER = {
-    Outcome.ABSENT: "Gene absent from the newer release",
+    Outcome.GENE_RETIRED: "The newer release lacks the gene",
     Outcome.UNCONFIRMED: "Not in the newer release",
 }
 
@@ -31,7 +31,9 @@ _LATER = {
 def pairs_of(queue: Queue, keys: Sequence[str]) -> Pairs:
     """The rows that some keys name. Those that the run's release or ontology lacks are left out."""
     parts = [key.partition("\t") for key in keys]
-    return queue.find(pd.Index([part[0] for part in parts], dtype=str), pd.Index([part[2] for part in parts], dtype=str))
+    return queue.find(
+        pd.Index([part[0] for part in parts], dtype=str), pd.Index([part[2] for part in parts], dtype=str)
+    )
 
 
 def _later(outcome: Outcome) -> str:

@@ -17,7 +17,7 @@ function annotationLine(line) {
     line.negated && element("b", {}, "NOT "),
     line.relation && element("i", {}, `${line.relation} `),
     line.name,
-    element("small", {}, " ", between(" · ", [line.term, line.evidence]), line.references.length > 0 && " · ", paperLinks(line.references)),
+    element("small", {}, " ", between(" · ", [line.term, line.aspect, line.evidence]), line.references.length > 0 && " · ", paperLinks(line.references)),
   );
 }
 
@@ -62,7 +62,7 @@ class Card {
 
   drawBanners(row, standing, news) {
     const { desk } = this;
-    const isNews = (decision) => news.some((one) => one.step === decision.step);
+    const isNews = (decision) => news.some((one) => one.mark === decision.mark);
     const banner = (decision, words) => {
       if (!isNews(decision)) return element("p.notice", {}, words);
       const read = button("button.link", "I have read it", () => desk.take(desk.rows.handKey));
@@ -103,12 +103,12 @@ class Card {
       element(
         "div.scrolls",
         {},
-        card.drivers && element("p.caption", {}, `Driven by ${card.drivers}.`),
         toRead,
         card.witnesses.length ? card.witnesses.map(witnessLine) : element("p.line", {}, "No closely related gene has the term."),
         card.papers && element("p.caption", {}, card.papers),
         card.companions.length > 0 && element("h4", {}, "What this gene has that goes with the term"),
         card.companions.map(companion),
+        card.drivers && element("p.caption.definition", {}, `The score is driven by ${card.drivers}.`),
         card.trackRecord && element("p.caption", {}, card.trackRecord),
       ),
     ];

@@ -261,7 +261,7 @@ class Desk {
 
   /** Send a step again, now that the curator has read the decisions that stood in its way. */
   insist(step) {
-    const read = step.unseen.map((decision) => decision.step);
+    const read = step.unseen.map((decision) => decision.mark);
     const drafts = step.drafts.map((draft) => ({ ...draft, seen: [...draft.seen, ...read] }));
     this.submit({ drafts }, [...new Set([...drafts.map(keyOf), ...drafts.map(landingKey)])], step.typed);
     this.dismiss(step);

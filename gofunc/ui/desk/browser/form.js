@@ -41,7 +41,7 @@ class Form {
         "div.annotation",
         {},
         labelled("Relation", relation),
-        labelled("Term: type or pick another", swap, "S"),
+        labelled("Term", swap, "S"),
         labelled("Evidence", evidence, "E"),
         labelled("Reference", reference),
         labelled("With/from", with_from),
@@ -176,7 +176,7 @@ class Form {
     options(this.terms, terms.map((term) => [term.label, term.hint]));
 
     for (const [name, field] of Object.entries(fields)) setValue(field, values[name]);
-    fields.swap.placeholder = isBulk ? "Each row's own" : `${hand.name} (${hand.term})`;
+    fields.swap.placeholder = isBulk ? "Each row's own" : "As suggested. Type or pick another";
     fields.note.placeholder = isBulk ? "A note to add to each row" : "Note: N to write one, Esc to return to the keys";
     fields.swap.disabled = fields.relation.disabled = isBulk;
     fields.reference.disabled = fields.with_from.disabled = isEachRowsOwn;

@@ -11,7 +11,7 @@ class DeskPage {
     this.card = new Card(this.desk, this.form);
     this.list = new RowList(this.desk, this.form);
     this.grid = new GridView(this.desk, this.form);
-    this.name = element("input", { ariaLabel: "Curator", maxLength: 80, placeholder: "Your name, to sign decisions" });
+    this.name = element("input", { ariaLabel: "Curator", maxLength: 80, placeholder: "Your name" });
     this.name.oninput = () => {
       rememberName(this.name.value);
       this.desk.changed();
@@ -20,7 +20,7 @@ class DeskPage {
     this.status = element("p.status", { role: "status" });
     this.notices = element("div.scrolls.notices");
     this.annotations = element("section.panel.annotations");
-    const top = element("div.top", {}, this.name, this.summary);
+    const top = element("div.top", {}, element("span.caption", {}, "Curator"), this.name, this.summary);
     const left = element("div.left", {}, top, this.notices, this.annotations, this.list.box, this.grid.box, this.status);
     this.box = element("div.desk", {}, left, this.card.box);
     this.fit = () => this.fitWindow();
@@ -34,8 +34,8 @@ class DeskPage {
   }
 
   receive(component) {
-    this.desk.receive(component);
     this.fitWindow();
+    this.desk.receive(component);
   }
 
   /** Reach the bottom of the window when the page is not scrolled. */
@@ -68,7 +68,8 @@ class DeskPage {
     drawAnnotations(this.annotations, data.annotations);
     (data.grid ? this.grid : this.list).draw();
     this.card.draw();
-    const atEnd = desk.isAtEnd && "That was the last open row from here on.";
+    const why = desk.rows.stretch.isLast ? "That was the last open row from here on." : "More rows are on their way.";
+    const atEnd = desk.isAtEnd && why;
     const words = [desk.message || atEnd, savingInWords(desk.courier)].filter(Boolean);
     this.status.textContent = words.join(" ") || data.status;
     this.status.dataset.waiting = waitingSteps.keys().length;

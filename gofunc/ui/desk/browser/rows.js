@@ -19,9 +19,14 @@ function landingKey(draft) {
   return keyOf({ gene: draft.gene, term: swapped ? swapped[0] : draft.term });
 }
 
+/** How the server is told that a decision was seen. */
+function markOf(stepId, term) {
+  return `${stepId} ${term}`;
+}
+
 /** A draft that is on its way, in the form in which the server sends a decision. */
 function asStanding(draft, step) {
-  return { ...draft, step: step.id, curator: step.curator, isWaiting: true };
+  return { ...draft, step: step.id, mark: markOf(step.id, draft.term), curator: step.curator, isWaiting: true };
 }
 
 class Rows {
@@ -102,17 +107,23 @@ class Rows {
     if (this.ticks.has(key) && this.shown) this.ticks.set(key, this.shown);
   }
 
-  /** The steps whose decisions the curator has seen on a row: those that it showed, and their own. */
+  ownStepsOn(key) {
+    return this.ownSteps().flatMap((step) => (step.keys.includes(key) ? [step.id] : []));
+  }
+
+  /** The marks of the decisions that the curator has seen on a row: those that it showed, and their own. */
   seen(key, shown) {
-    const own = this.ownSteps().filter((step) => step.keys.includes(key));
-    return [...shown.standing.map((one) => one.step), ...shown.around.map((one) => one.step), ...own.map((one) => one.id)];
+    const own = this.ownStepsOn(key).map((step) => markOf(step, pairOf(key).term));
+    return [...shown.standing, ...shown.around].map((decision) => decision.mark).concat(own);
   }
 
   /** The decisions that have reached the row in hand since it was taken. */
   get news() {
     if (!this.shown) return [];
     const seen = this.seen(this.handKey, this.shown);
-    return [...this.standing(this.hand), ...this.hand.around].filter((decision) => !seen.includes(decision.step));
+    const own = this.ownStepsOn(this.handKey);
+    const isNews = (decision) => !seen.includes(decision.mark) && !own.includes(decision.step);
+    return [...this.standing(this.hand), ...this.hand.around].filter(isNews);
   }
 
   get position() {
