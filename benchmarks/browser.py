@@ -18,13 +18,20 @@ GOFUNC = (sys.executable, "-c", "from gofunc.cli import main; main()")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-@contextmanager
-def server(home: Path, *, command: Sequence[str | Path] = GOFUNC, cwd: Path | None = None) -> Iterator[str]:
-    """The dashboard's address. It is killed, not stopped, at the end."""
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    environment, url = os.environ | {"GOFUNC_HOME": str(home)}, f"http://127.0.0.1:{port}"
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server(
+    home: Path, *, command: Sequence[str | Path] = GOFUNC, cwd: Path | None = None, port: int | None = None
+) -> Iterator[str]:
+    """The dashboard's address. It is killed, not stopped, at the end."""
+    port = port or free_port()
+    environment = os.environ | {"GOFUNC_HOME": str(home)}
+    url = f"http://127.0.0.1:{port}"
     with subprocess.Popen(
         [*command, "--no-browser", "--port", str(port)], env=environment, cwd=cwd, stdout=subprocess.DEVNULL
     ) as process:
@@ -47,7 +54,7 @@ def chromium() -> Iterator[Browser]:
 def new_page(browser: Browser, *, dark: bool = False) -> Page:
     """A laptop's window, with a session of its own."""
     page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light")
-    page.set_default_timeout(180_000)
+    page.set_default_timeout(int(os.environ.get("T", 180_000)))
     return page
 
 
@@ -76,15 +83,22 @@ def fill(page: Page, label: str, text: str) -> None:
     settle(page)
 
 
+def open_desk(browser: Browser, address: str, curator: str) -> Page:
+    """The Review page at an address, in a new browser whose curator has given their name."""
+    page = new_page(browser)
+    page.goto(address)
+    field = page.get_by_role("textbox", name="Curator")
+    field.fill(curator)
+    field.press("Enter")
+    return page
+
+
 def row_in_hand(page: Page) -> tuple[str, str]:
     """The gene id and the term id of the suggestion on screen."""
-    parts = page.locator(".st-key-suggestion").get_by_test_id("stText").inner_text().split(" · ")
-    return parts[0], parts[-2]
+    gene, term = page.locator("#suggestion:has(h2)").evaluate("row => [row.dataset.gene, row.dataset.term]")
+    return gene, term
 
 
-def key_to_next_row(page: Page, key: str) -> None:
-    """Press a key, and wait for another row to show."""
-    before = page.locator(".st-key-suggestion").inner_text()
-    page.keyboard.press(key)
-    changed = "text => (document.querySelector('.st-key-suggestion')?.innerText ?? text) !== text"
-    page.wait_for_function(changed, arg=before)
+def wait_until_saved(page: Page) -> None:
+    """Wait until the server has answered every step that the desk sent."""
+    page.locator(".status[data-waiting='0']").wait_for(state="attached")

@@ -30,6 +30,20 @@ _WATCH = """() => {
     }).observe(app, {attributeFilter: ['data-test-script-state']});
 }"""
 
+_WATCH_KEY = """headline => {
+    const frame = () => new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)));
+    const row = () => headline.dataset.gene + headline.dataset.term;
+    const before = row();
+    const start = performance.now();
+    const when = async (isShown) => {
+        while (!isShown()) await frame();
+        return (performance.now() - start) / 1000;
+    };
+    const hasRow = () => row() !== before;
+    const hasEvidence = () => hasRow() && headline.getRootNode().querySelector('#support');
+    window.keyTimes = Promise.all([when(hasRow), when(hasEvidence)]);
+}"""
+
 
 def _answer(page: Any, act: Callable[[], object]) -> float:
     """From an action until the page's script has run and the browser has drawn a frame."""
@@ -51,6 +65,26 @@ def _prepare(project: Project, decisions: int) -> None:
         raise RuntimeError(failed)
     ranking = Review.open(run, inputs).ranking
     store_decisions(project, ranking.annotations, ranking.pairs[["gene", "term"]].to_numpy()[1000:][:decisions])
+
+
+def _desk_timings(page: Any) -> Iterator[tuple[str, Sequence[float]]]:
+    """Timed in the browser, from just before a key is sent until a frame has shown its effect."""
+    name = page.get_by_role("textbox", name="Curator")
+    name.fill("benchmark")
+    name.press("Enter")
+    page.locator("#support").wait_for()
+
+    def press(key: str) -> list[float]:
+        page.wait_for_timeout(700)
+        page.locator("#suggestion").evaluate(_WATCH_KEY)
+        page.keyboard.press(key)
+        return page.evaluate("window.keyTimes")
+
+    to_rows, to_evidence = zip(*map(press, "dxa" * 5), strict=True)
+    yield "Review: from a key to the next row", to_rows
+    yield "Review: from a key to the next row's evidence", to_evidence
+    _, to_evidence = zip(*(press("PageDown") for _ in range(9)), strict=True)
+    yield "Review: from a jump of 12 rows to the evidence", to_evidence
 
 
 def _timings(page: Any) -> Iterator[tuple[str, Sequence[float]]]:
@@ -85,14 +119,7 @@ def _timings(page: Any) -> Iterator[tuple[str, Sequence[float]]]:
     yield "Evaluate: the score slider", slide("Score that counts")
     visit("Review")
     yield "Review: search", list(search("Search", "kinase", "wnt", ""))
-    page.get_by_role("heading", name="Review").click()
-    presses = []
-    for key in "dxa" * 5:
-        page.wait_for_timeout(700)
-        start = time.perf_counter()
-        b.key_to_next_row(page, key)
-        presses.append(time.perf_counter() - start)
-    yield "Review: from a key to the next row", presses
+    yield from _desk_timings(page)
 
 
 def tables(data: Data) -> Tables:

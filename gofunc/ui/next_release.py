@@ -7,7 +7,7 @@ from gofunc.curation.states import State
 from gofunc.curation.track_record import accepted_by_rank, now_in_go
 from gofunc.figures.decisions import share_accepted
 from gofunc.ui import progress, shell, state
-from gofunc.ui.filters import NEW
+from gofunc.ui.filters import NEW, way_on
 from gofunc.workspace.exporting import ProjectDecisions
 from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
@@ -33,7 +33,7 @@ def _new_rows(project: Project, review: Review, earlier: Run | None) -> None:
     st.markdown(f"**{len(new.places):,}** of the {len(every.places):,} undecided suggestions are new.")
     st.caption(shell.plain(f"Compared with {progress.label(earlier)}"))
     if len(new.places):
-        shell.link("Review", "Review the new ones", run=review.run.id, queue=NEW)
+        way_on("Review the new ones", view="Queue", queue=NEW)
         best = described_pairs(review, new.pairs.take(slice(BEST_SHOWN)))[["rank", "symbol", "name", "term"]]
         st.dataframe(best.rename(columns=_HEADINGS), hide_index=True, height=_TABLE_HEIGHT)
 

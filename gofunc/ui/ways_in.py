@@ -14,7 +14,7 @@ from gofunc.ranking.prediction import NOTHING_FOUND
 from gofunc.ui import shell
 from gofunc.ui.desk.cards import annotation_lines
 from gofunc.ui.desk.view import View
-from gofunc.ui.filters import IN_BAR, filter_bar, unknown_genes
+from gofunc.ui.filters import IN_BAR, filter_bar, unknown_genes, way_on
 from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
 from gofunc.workspace.review_tables import SHEET_ROWS, listed_table, triage_sheet
@@ -68,7 +68,7 @@ def paper(review: Review) -> View | None:
     ids = tuple(release.ids[genes])
     st.text(f"Annotated from it: {shell.counted(len(genes), 'gene')}. Its own terms come first.", width="stretch")
     if len(genes) <= MOST_GENES:
-        shell.link("Review", "As a grid", view="Grid", run=review.run.id, members=" ".join(ids))
+        way_on("As a grid", view="Grid", under="", members=" ".join(ids))
     shown = f"the first {MOST_ANNOTATIONS} of " if len(stated) > MOST_ANNOTATIONS else ""
     title = f"Annotated from {reference} ({shown}{len(stated):,})"
     return View(

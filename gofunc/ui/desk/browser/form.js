@@ -24,15 +24,14 @@ class Form {
       note: element("textarea", { ariaLabel: "Note", rows: 1, oninput: () => this.typeNote() }),
     };
     for (const [name, field] of Object.entries(this.fields)) {
-      field.onfocus = () => tabMemory.set("field", name);
-      field.onblur = () => this.leave(name);
+      field.onfocus = () => this.startTyping(name);
     }
     this.choices = element("select", { ariaLabel: "Other evidence", onchange: () => this.choose() });
     this.terms = element("datalist", { id: "terms" });
     this.verdict = element("p.verdict");
     this.buttons = element("div.buttons");
     this.reasons = element("div.buttons.reasons");
-    this.fieldToRestore = tabMemory.get("field");
+    this.needsFocus = true;
     const { relation, swap, evidence, reference, with_from, note } = this.fields;
     this.box = element(
       "section.form",
@@ -54,21 +53,42 @@ class Form {
     );
   }
 
-  focus(name) {
-    const field = this.fields[name].disabled ? this.fields.note : this.fields[name];
+  /**
+   * The field that the curator is typing in. Only they end that, with a key or a click. A reload or a dialog may take
+   * the focus away, and the rest of a note must not then be taken for decisions.
+   */
+  get typingIn() {
+    const typing = tabMemory.get("typing");
+    return typing?.row === this.desk.rows.handKey ? this.fields[typing.name] : null;
+  }
+
+  startTyping(name) {
+    tabMemory.set("typing", { name, row: this.desk.rows.handKey });
+  }
+
+  focus(wanted) {
+    const name = this.fields[wanted].disabled ? "note" : wanted;
+    const field = this.fields[name];
+    this.startTyping(name);
     field.focus();
     field.setSelectionRange?.(field.value.length, field.value.length);
   }
 
-  /** Clicks leave the focus in place, so anything that moves the hand ends the typing first. */
-  endTyping() {
-    this.box.getRootNode().activeElement?.blur?.();
+  /** Type a key at the end of a field that has lost the focus. */
+  typeUnfocused(key) {
+    const field = this.typingIn;
+    if (!field.oninput) return;
+    if (key === "Backspace") field.value = field.value.slice(0, -1);
+    else if (key.length === 1) field.value += key;
+    field.oninput();
+    field.focus();
   }
 
-  leave(name) {
-    if (!document.hasFocus() || !this.box.isConnected) return; // the curator is in another window, and will be back
-    tabMemory.remove("field");
-    if (name === "note") this.desk.saveNote();
+  endTyping() {
+    const wasTyping = Boolean(this.typingIn);
+    tabMemory.remove("typing");
+    this.box.getRootNode().activeElement?.blur?.();
+    if (wasTyping) this.desk.saveNote();
   }
 
   typeNote() {
@@ -113,10 +133,7 @@ class Form {
   }
 
   act(label, key, look, action) {
-    return keyButton(`button.${look}`, label, key, () => {
-      this.endTyping();
-      action();
-    });
+    return keyButton(`button.${look}`, label, key, action);
   }
 
   drawButtons() {
@@ -182,7 +199,7 @@ class Form {
     fields.reference.disabled = fields.with_from.disabled = isEachRowsOwn;
     this.choices.disabled = !choices.length;
     this.drawVerdict(values, preview);
-    if (this.fieldToRestore) this.focus(this.fieldToRestore); // or the rest of a note would be taken for keys
-    this.fieldToRestore = null;
+    if (this.needsFocus && this.typingIn) this.focus(tabMemory.get("typing").name);
+    this.needsFocus = false;
   }
 }

@@ -3,20 +3,33 @@
 const REASON_KEYS = "1234567890";
 const PAGE = 12;
 const PAUSE_MS = 800; // once a key has gone astray, those after it are out of step until the curator stops typing
-const OUTSIDE_FIELDS = "input:not([type=checkbox]), textarea, select, [contenteditable], [role=listbox], [aria-modal=true]";
+const FIELDS = "input:not([type=checkbox]), textarea, select, [contenteditable], [role=listbox]";
 const MOVES = { j: 1, k: -1, arrowdown: 1, arrowup: -1, pagedown: PAGE, pageup: -PAGE };
+
+function endsTyping(event) {
+  return event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+}
 
 class Keys {
   constructor(desk, form) {
     this.desk = desk;
     this.form = form;
     this.stray = null;
-    this.listener = (event) => this.onKey(event);
-    window.addEventListener("keydown", this.listener, true);
+    this.listening = new AbortController();
+    const options = { capture: true, signal: this.listening.signal };
+    window.addEventListener("keydown", (event) => this.onKey(event), options);
+    window.addEventListener("click", (event) => this.onClick(event), options);
   }
 
   stop() {
-    window.removeEventListener("keydown", this.listener, true);
+    this.listening.abort();
+    tabMemory.remove("typing");
+  }
+
+  /** A click outside the form's fields ends the typing, before it does anything else. */
+  onClick(event) {
+    const isInField = event.composedPath().some((part) => part.matches?.(".form :is(label, textarea)"));
+    if (!isInField && this.form.typingIn) this.form.endTyping();
   }
 
   /** What a key does to the row in hand. */
@@ -37,11 +50,12 @@ class Keys {
 
   onKey(event) {
     const target = event.composedPath()[0];
-    if (target.closest?.(OUTSIDE_FIELDS)) return this.onFieldKey(event, target);
+    if (target.closest?.(FIELDS)) return this.onFieldKey(event, target);
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (this.form.typingIn && this.desk.rows.shown) return this.onKeyOfLostField(event);
     const key = event.key.toLowerCase();
     const pressesButton = key === " " && target.closest?.("button, summary, a, input");
-    const isOurs = key.length === 1 || key in MOVES;
-    if (event.ctrlKey || event.metaKey || event.altKey || pressesButton || !isOurs) return;
+    if (pressesButton || (key.length > 1 && !(key in MOVES))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (!event.repeat || key in MOVES) this.press(event.key);
@@ -50,10 +64,20 @@ class Keys {
   onFieldKey(event, field) {
     const isOurs = field.getRootNode() instanceof ShadowRoot;
     if (isOurs) event.stopImmediatePropagation(); // or Streamlit would take R and C for its own shortcuts
-    const endsTyping = event.key === "Escape" || (isOurs && event.key === "Enter" && !event.shiftKey);
-    if (!endsTyping || event.isComposing) return;
-    if (isOurs) event.preventDefault();
-    field.blur();
+    if (event.isComposing) return;
+    if (event.key === "Tab") tabMemory.remove("typing");
+    if (event.key === "Escape" && !isOurs) field.blur();
+    if (isOurs && endsTyping(event)) {
+      event.preventDefault();
+      this.form.endTyping();
+    }
+  }
+
+  onKeyOfLostField(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (endsTyping(event)) this.form.endTyping();
+    else this.form.typeUnfocused(event.key);
   }
 
   press(typed) {

@@ -19,9 +19,8 @@ const CELLS = {
 const CELL_AFTER = { accept: "Accepted", reject: "Rejected", defer: "Deferred", not: "NOT" };
 
 class RowList {
-  constructor(desk, form) {
+  constructor(desk) {
     this.desk = desk;
-    this.form = form;
     this.body = element("tbody");
     this.head = element("thead");
     this.more = element("p.caption.end");
@@ -31,7 +30,6 @@ class RowList {
 
   line(key) {
     const onclick = (event) => {
-      this.form.endTyping();
       if (event.target.closest(".tick")) this.desk.tick(key);
       else this.desk.take(key);
     };
@@ -91,13 +89,11 @@ class RowList {
 }
 
 class GridView {
-  constructor(desk, form) {
+  constructor(desk) {
     this.desk = desk;
     const onclick = (event) => {
       const key = event.target.closest("td")?.dataset.key;
-      if (!key) return;
-      form.endTyping();
-      desk.take(key);
+      if (key) desk.take(key);
     };
     this.table = element("table.grid", { ariaLabel: "Genes and terms", onclick });
     const legend = ["experiment", "known", "suggested", "weak", "doubtful", "denied"].map((kind) => CELLS[kind].join(" "));

@@ -9,8 +9,8 @@ class DeskPage {
     this.form = new Form(this.desk);
     this.keys = new Keys(this.desk, this.form);
     this.card = new Card(this.desk, this.form);
-    this.list = new RowList(this.desk, this.form);
-    this.grid = new GridView(this.desk, this.form);
+    this.list = new RowList(this.desk);
+    this.grid = new GridView(this.desk);
     this.name = element("input", { ariaLabel: "Curator", maxLength: 80, placeholder: "Your name" });
     this.name.oninput = () => {
       rememberName(this.name.value);
