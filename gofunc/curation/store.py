@@ -10,7 +10,6 @@ from filelock import FileLock
 
 from gofunc.common.errors import DamagedError, InputError
 from gofunc.common.files import replacing
-from gofunc.curation.entries import ANNOTATING as ANNOTATING
 from gofunc.curation.entries import FIELDS, STORED_COLUMNS, Decision, Entry
 from gofunc.curation.ledger import INSERT, Ledger, new_step_id
 

@@ -31,7 +31,9 @@ _UNDER_MORE = ("by", "label", "most", "branch", "slim", "genes", "fold")
 
 def way_on(label: str, **controls: str) -> None:
     """A button that sets some of the Review page's controls, which are named by their keys."""
-    st.button(label, icon=":material/arrow_forward:", type="tertiary", on_click=st.session_state.update, args=[controls])
+    st.button(
+        label, icon=":material/arrow_forward:", type="tertiary", on_click=st.session_state.update, args=[controls]
+    )
 
 
 def unknown_genes(names: list[str]) -> None:

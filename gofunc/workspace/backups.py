@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 from gofunc.common.errors import DamagedError, InputError
-from gofunc.curation.store import APPLICATION_ID, STORED_COLUMNS, Entry, Store
+from gofunc.curation.entries import STORED_COLUMNS, Entry
+from gofunc.curation.store import APPLICATION_ID, Store
 from gofunc.workspace import projects
 from gofunc.workspace.home import home
 from gofunc.workspace.project import Project, ProjectRecord

@@ -1,5 +1,7 @@
 // The right side of the desk: the suggestion, what the gene has, the support, and the terms around it.
 
+const MORE_LINK_HEIGHT = 18;
+
 function deskLink(desk, label, query) {
   const address = new URLSearchParams({ ...desk.data.address, ...query });
   return element("a", { href: `?${address}` }, label);
@@ -31,6 +33,22 @@ function witnessLine(witness) {
     witness.term,
     element("small", {}, ` ${witness.evidence}`, witness.references.length > 0 && " · ", paperLinks(witness.references), ` · ${witness.link}`),
   );
+}
+
+/** Show only the lines of a box that fit whole. A link brings the rest, and the box then scrolls. */
+function foldOverflow(box) {
+  if (box.scrollHeight <= box.clientHeight) return;
+  const room = box.clientHeight - MORE_LINK_HEIGHT;
+  const beyond = [...box.children].slice(1).filter((line) => line.offsetTop + line.offsetHeight > room);
+  const lastShown = beyond[0]?.previousElementSibling;
+  if (!lastShown) return;
+  if (lastShown.matches("h4")) beyond.unshift(lastShown);
+  const more = button("button.link.caption", "Show the rest ▾", () => {
+    more.replaceWith(...beyond);
+    box.scrollTop = beyond[0].offsetTop;
+  });
+  beyond.forEach((line) => line.remove());
+  box.append(more);
 }
 
 class Card {
@@ -144,7 +162,10 @@ class Card {
     redraw(this.headline, [data.view, row ? rows.handKey : empty], () => (row ? this.drawHeadline(row) : element("p.notice", {}, empty)));
     const standing = row && rows.standing(row);
     redraw(this.banners, [data.run, rows.handKey, standing, row?.around, rows.news], () => row && this.drawBanners(row, standing, rows.news));
-    redraw(this.panels, [data.run, rows.handKey, Boolean(row), Boolean(card), rows.isBulk], () => row && this.drawPanels(row, card));
     this.form.draw();
+    const facts = [data.run, rows.handKey, Boolean(row), Boolean(card), rows.isBulk, this.panels.clientHeight];
+    if (redraw(this.panels, facts, () => row && this.drawPanels(row, card))) {
+      this.panels.querySelectorAll(".scrolls").forEach(foldOverflow);
+    }
   }
 }

@@ -35,12 +35,13 @@ function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Fill a box again only if `facts` have changed, so that a click or a scroll in it is not lost to a reply. */
+/** Fill a box again only if `facts` have changed, so that a click or a scroll in it is not lost to a reply. Says whether. */
 function redraw(box, facts, children) {
   const signature = JSON.stringify(facts);
-  if (box.signature === signature) return;
+  if (box.signature === signature) return false;
   box.signature = signature;
   box.replaceChildren(...[children()].flat(Infinity).filter(Boolean));
+  return true;
 }
 
 function setValue(field, value) {
