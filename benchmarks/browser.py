@@ -54,7 +54,7 @@ def chromium() -> Iterator[Browser]:
 def new_page(browser: Browser, *, dark: bool = False) -> Page:
     """A laptop's window, with a session of its own."""
     page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme="dark" if dark else "light")
-    page.set_default_timeout(int(os.environ.get("T", 180_000)))
+    page.set_default_timeout(180_000)
     return page
 
 

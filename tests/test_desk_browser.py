@@ -223,7 +223,7 @@ def test_ticks_notes_and_evidence_stay_with_their_rows(chromium, url, home):
     page.keyboard.press("d")
     b.go_to(page, "Export")
     page.get_by_role("tab", name="All decisions").click()
-    page.get_by_text("Deferred").wait_for()
+    page.get_by_text("Deferred").first.wait_for()
     assert stored(home, "decision")[pairs[3]] == ("defer",)
 
 

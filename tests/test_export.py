@@ -80,7 +80,7 @@ def test_our_reader_reads_our_export(bring, small, tmp_path, kind, column, relat
     path, messages = export(tmp_path, kind)
     release = gofunc.load_annotations(path, small.ontology)
     assert facts(release) == ACCEPTED and "not checked" in messages
-    assert list(release.rows["reference"]) == ["PMID:99", "PMID:123", "PMID:99", "PMID:99"]
+    assert list(release.rows["reference"]) == ["PMID:99", "PMID:123", "GO_REF:0000024", "PMID:99"]
     assert [line.split("\t")[column] for line in path.read_text().splitlines()[3:]] == relations
 
 

@@ -109,3 +109,11 @@ def test_a_newer_workspace_is_refused(project):
     with pytest.raises(InputError, match="newer gofunc"):
         project.change_inputs(lambda now: now)
     assert path.read_text() == '{"format": 3}'
+
+
+def test_a_run_that_found_nothing_opens_with_all_its_genes(project, open_page):
+    job = DiscoverJob(inputs=project.inputs(), settings=Settings(model="knn"))
+    review = Review.open(running.keep(project, job, job.run(), 1), project.inputs())
+    assert (len(review.ranking), len(review.queue.release.ids)) == (0, 216)
+    for query in ({}, {"view": "Gene", "gene": "P000"}, {"view": "Grid", "members": "P000"}, {"view": "Next release"}):
+        assert not open_page("Review", **query).error

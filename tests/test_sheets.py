@@ -1,10 +1,21 @@
 """Importing triaged sheets."""
 
-import pytest
-from builders import go, row, run_cli, undo_last, write_gaf
+import shutil
+import subprocess
 
+import pytest
+from builders import go, load_files, row, run_cli, undo_last, write_gaf
+
+import gofunc
 from gofunc.curation.entries import Decision
-from gofunc.workspace import projects
+from gofunc.curation.filters import Filters
+from gofunc.formats.sheets import xlsx
+from gofunc.workspace import projects, running
+from gofunc.workspace.exporting import ProjectDecisions
+from gofunc.workspace.loaded import load
+from gofunc.workspace.review import Review
+from gofunc.workspace.review_tables import triage_sheet
+from gofunc.workspace.sheet_import import read_sheet
 
 SHEET = [
     "Gene;Term;Decision;Note;Evidence;PMID;With",
@@ -78,3 +89,104 @@ def test_unusable_rows_are_counted_and_unclear_sheets_refused_whole(bring):
     assert "line 3 is 'maybe'" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(5)},maybe"])[2]
     assert "lines 2 and 3" in bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(3)},reject"])[2]
     assert decisions().current().empty
+
+
+def standing(*columns):
+    return decisions().current()[["gene", "term", *columns]].values.tolist()
+
+
+@pytest.mark.parametrize("more", [[], ["--overwrite"]])
+def test_an_old_export_that_was_not_edited_reverts_nothing(bring, tmp_path, more):
+    bring(SHEET)
+    old = export(tmp_path, "tsv")[0].read_bytes()
+    later = Decision(gene="A", term=go(3), decision="accept", curator="one", evidence="IMP", reference="PMID:5")
+    decisions().record([later])
+    before = decisions().history()
+    assert "not edited in the sheet, and changed here since" in bring(old, "one", *more)[2]
+    assert decisions().history().equals(before)
+
+
+def test_an_edited_row_replaces_only_the_decision_that_the_sheet_showed(bring, tmp_path):
+    bring(SHEET)
+    edited = export(tmp_path, "tsv")[0].read_bytes().replace(b"\taccept\t", b"\tdefer\t")
+    decisions().record([Decision(gene="A", term=go(3), decision="reject", curator="two")])
+    messages = bring(edited, "two")[2]
+    assert "Saved 3" in messages and "1 skipped: two decided otherwise" in messages
+    assert sorted(decision for *_, decision in standing("decision")) == ["defer"] * 3 + ["reject"] * 2
+
+
+def test_an_empty_cell_erases_nothing_and_a_note_with_no_decision_is_reported(bring):
+    header = "gene,term,decision,note,evidence,reference"
+    bring([header, f"A,{go(3)},accept,NF-κB ≥2 ✓,IDA,123", f"A,{go(5)},accept,why,IDA,123"])
+    messages = bring([header, f"A,{go(3)},accept,,IMP,", f"A,{go(5)},reject,,,", f"A,{go(7)},,a thought,,"])[2]
+    assert "a note or a reason, but no decision to keep it with (line 4)" in messages
+    assert standing("decision", "note", "evidence", "reference") == [
+        ["A", go(3), "accept", "NF-κB ≥2 ✓", "IMP", "PMID:123"],
+        ["A", go(5), "reject", "why", "", ""],
+    ]
+
+
+@pytest.mark.parametrize("rejected", [6, 7])
+def test_a_swap_neither_replaces_nor_contradicts_a_colleagues_rejection(bring, rejected):
+    bring(["gene,term,decision", f"A,{go(rejected)},reject"], "two")
+    swap = ["gene,term,decision,suggested", f"A,{go(7)},accept,{go(5)}"]
+    assert "two decided otherwise" in bring(swap)[2] and standing("curator") == [["A", go(rejected), "two"]]
+    assert "Saved 1" in bring(swap, "one", "--overwrite")[2]
+
+
+def test_a_sheet_carries_relations_nots_and_doubts(bring):
+    rows = [f"A,{go(11)},accept,Contributes to,,", f"A,{go(5)},NOT,,IMP,1", f"A,{go(14)},accept,NOT|located_in,IDA,1"]
+    bring(["gene,term,decision,relation,evidence,pmid", *rows, f"B,{go(13)},accept,,,"])
+    assert [cells[2:] for cells in standing("decision", "relation")] == [
+        ["accept", "contributes_to"], ["not", "involved_in"], ["not", "located_in"], ["accept", "part_of"],
+    ]  # fmt: skip
+    bring(["gene,term,decision,doubt", f"A,{go(7)},accept,It was removed."])
+    assert standing("doubt")[-1] == ["A", go(7), "It was removed."]
+
+
+def test_proposed_evidence_does_not_follow_a_row_to_a_narrower_term_or_a_not(bring):
+    header, cells = "gene,term,decision,suggested,evidence,with_from,proposed", "ISS,MGI:MGI:1,ISS with MGI:MGI:1"
+    rows = [
+        f"A,{go(3)},accept,{go(2)},{cells}",
+        f"A,{go(5)},NOT,{go(5)},{cells}",
+        f"A,{go(13)},accept,{go(13)},{cells}",
+    ]
+    assert "2 skipped: cannot be saved: its evidence is still what was proposed" in bring([header, *rows])[2]
+    assert standing("evidence", "reference", "suggested") == [["A", go(13), "ISS", "GO_REF:0000024", ""]]
+
+
+NOTES = ["NF-κB ≥2 ✓", "=1+1", "007", "1/2", "TRUE", 'two\nlines, "quoted"', "-5 %", "2019-01-02", "1e5", " padded "]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice on PATH")
+def test_a_sheet_that_libreoffice_saved_again_imports_unchanged(planted, home, tmp_path):
+    project = load_files(ontologies=planted.obo, older=planted.old_path)
+    job = gofunc.DiscoverJob(inputs=project.inputs(), settings=gofunc.Settings(model="frequency"))
+    review = Review.open(running.keep(project, job, job.run(), 1), project.inputs())
+    listing = review.listing(Filters())
+    sheet = triage_sheet(review, project.decisions, listing)[: len(NOTES)].assign(decision="accept", note=NOTES)
+    (filled := tmp_path / "filled.xlsx").write_bytes(xlsx(sheet))
+
+    def saved_again(*paths):
+        for kind in ("xlsx", "csv:Text - txt - csv (StarCalc):44,34,76"):
+            profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+            command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", tmp_path / "again", *paths]
+            subprocess.run(command, check=True, capture_output=True)
+            yield from (tmp_path / "again" / f"{path.stem}.{kind.partition(':')[0]}" for path in paths)
+
+    def imported(path):
+        return read_sheet(path, project, load(project.inputs()), "one").save()
+
+    for path in saved_again(filled):
+        assert imported(path).changed == len(NOTES)
+        stored = project.decisions.current()
+        assert stored["note"].tolist() == [note.strip() for note in NOTES]
+        assert stored["rank"].tolist() == [str(rank) for rank in sheet["rank"]]
+        undo_last(project, "one")
+
+    imported(filled)
+    (triage := tmp_path / "triage.xlsx").write_bytes(xlsx(triage_sheet(review, project.decisions, listing)[:20]))
+    (exported := tmp_path / "decisions.xlsx").write_bytes(xlsx(ProjectDecisions.of(project).sheet()))
+    for path in saved_again(triage, exported):
+        changed, report = imported(path)
+        assert (changed, report.count("noted")) == (0, len(NOTES))

@@ -53,7 +53,7 @@ def load_ranking(path: Path, doubts: Doubts, settings: Settings) -> StoredRankin
     if "doubt" not in pairs:  # saved by version 0.1.0
         pairs["doubt"] = np.int16(0)
     run_genes = genes.categories.astype(str)
-    if not run_genes.equals(release.ids):
+    if len(pairs) and not run_genes.equals(release.ids):  # a table with no rows loses its categories
         doubts = Doubts(release.on_genes(run_genes), doubts.earlier)
     ranking = Ranking(doubts.release, settings, pairs, header["held_back"], doubts)
     return StoredRanking(ranking, {aspect: from_digits(digits) for aspect, digits in header["baseline"].items()})
