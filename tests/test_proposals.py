@@ -11,6 +11,7 @@ from gofunc import example
 from gofunc.curation.evidence import SHOWN_OF_OTHER_SPECIES, Evidence
 from gofunc.curation.proposals import Proposer
 from gofunc.curation.sources import prefixed_id
+from gofunc.curation.stated import of_genes
 from gofunc.data.annotations import EXPERIMENTAL
 
 KINASE, LYASE, TRANSPORT, ION_TRANSPORT, IRON_TRANSPORT, GROWTH, RIBOSOME, CHLOROPLAST = 11, 12, 1, 2, 3, 5, 13, 14
@@ -342,7 +343,7 @@ def test_only_a_table_makes_an_ortholog(case, symbol, files, link):
 def test_known_terms_have_their_relation_and_negation(case):
     ours = [row("G1", KINASE, qualifier="contributes_to"), row("G1", LYASE, qualifier="NOT|enables")]
     planted = case(ours=[*ours, row("G1", KINASE, "IEA")])
-    known = planted.evidence.known_terms(planted.gene)
+    known = of_genes(planted.evidence.release, [planted.gene])
     assert sorted(known[["name", "relation", "negated", "evidence"]].values.tolist()) == [
         ["kinase activity", "contributes_to", False, "IDA"],
         ["kinase activity", "enables", False, "IEA"],

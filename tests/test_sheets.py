@@ -190,3 +190,12 @@ def test_a_sheet_that_libreoffice_saved_again_imports_unchanged(planted, home, t
     for path in saved_again(triage, exported):
         changed, report = imported(path)
         assert (changed, report.count("noted")) == (0, len(NOTES))
+
+
+def test_a_restore_names_the_pairs_that_both_sides_decided(bring, tmp_path, monkeypatch):
+    bring(["gene,term,decision", f"A,{go(3)},accept", f"A,{go(5)},accept"])
+    run_cli("review", "backup", "--out", tmp_path / "backup")
+    monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
+    bring(["gene,term,decision", f"A,{go(3)},reject"], "two")
+    assert f"both here and in the backup: a and {go(3)}. The" in run_cli("review", "restore", tmp_path / "backup")[2]
+    assert "both here" not in run_cli("review", "restore", tmp_path / "backup")[2]

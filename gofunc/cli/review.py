@@ -64,4 +64,4 @@ def restore(file: Path) -> None:
     from gofunc.workspace import backups
 
     open_workspace()
-    say(backups.in_words(backups.restore(file)))
+    say(backups.restore(file).in_words())

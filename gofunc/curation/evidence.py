@@ -15,6 +15,7 @@ from gofunc.curation.naming import Namer, bare_id, fame
 from gofunc.curation.papers import rows_of_genes
 from gofunc.curation.proposals import Proposer
 from gofunc.curation.relations import stated_relations
+from gofunc.curation.stated import listed
 from gofunc.curation.wording import counted, species_in_words
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.dataset import Dataset
@@ -121,15 +122,6 @@ def _statements(release: Annotations, rows: Array) -> list[_Statement]:
     return list(map(_Statement, *columns, stated_relations(release)[rows]))
 
 
-def _listed(values: Iterable[str]) -> str:
-    """Distinct evidence codes or references, with experimental codes and papers first."""
-
-    def order(value: str) -> tuple[bool, bool, str]:
-        return value not in EXPERIMENTAL, not value.startswith("PMID"), value
-
-    return ", ".join(sorted(set(values) - {""}, key=order))
-
-
 def _codes(statements: Iterable[_Statement]) -> list[str]:
     return [statement.evidence for statement in statements]
 
@@ -187,8 +179,8 @@ def _witness(subject: _Subject, relatives: Relatives, position: int, statements:
         link=", ".join(subject.way_in_words(way, gene_id, symbol) for way in ways),
         likeness=max(likeness.values()),
         term="; ".join(sorted({term_names[statement.term] for statement in statements})),
-        evidence=_listed(_codes(statements)),
-        references=_listed(_references(statements)),
+        evidence=listed(_codes(statements)),
+        references=listed(_references(statements)),
         species=species_in_words(release),
         relation=_relations(statements),
         identity=round(link.identity, 1) if link else np.nan,
@@ -264,33 +256,6 @@ class Evidence:
     @once_per_object
     def _namer(self) -> Namer:
         return Namer(self.seen)
-
-    def known_terms(self, gene: int) -> pd.DataFrame:
-        """List a gene's stated terms, experimental ones first.
-
-        Parameters
-        ----------
-        gene
-            A position in `release`.
-
-        Returns
-        -------
-        pandas.DataFrame
-            term, name, aspect, evidence, references, relation and negated. A term has a row for each relation that its
-            rows give, and another for a NOT.
-        """
-        by_claim: dict[tuple[int, bool, str], list[_Statement]] = {}
-        for statement in _statements(self.release, _rows_of(self.release, [gene])):
-            by_claim.setdefault((statement.term, statement.negated, statement.relation), []).append(statement)
-        ontology = self.release.ontology
-        ids, names = ontology.ids.array, ontology.terms["name"].array
-        table = []
-        for claim in sorted(by_claim, key=lambda claim: (EXPERIMENTAL.isdisjoint(_codes(by_claim[claim])), claim)):
-            term, negated, relation = claim
-            evidence, references = _listed(_codes(by_claim[claim])), _listed(_references(by_claim[claim]))
-            table.append((ids[term], names[term], ontology.aspect[term], evidence, references, relation, negated))
-        columns = ["term", "name", "aspect", "evidence", "references", "relation", "negated"]
-        return pd.DataFrame(table, columns=columns).astype({"negated": bool})
 
     def support(self, gene_id: str, term: int) -> Support:
         """Gather the evidence for one pair, whichever model offered it.

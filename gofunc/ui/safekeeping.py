@@ -73,5 +73,5 @@ def backups_form() -> None:
     if st.button("Restore", disabled=not backup) and backup:
         with shell.errors_shown(), _on_disk(backup) as path:
             with st.spinner("Restoring…"):
-                shell.tell(backups.in_words(backups.restore(path)), shell.Tone.SUCCESS)
+                shell.tell(backups.restore(path).in_words(), shell.Tone.SUCCESS)
             st.rerun()

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -28,6 +29,7 @@ _SCHEMA = f"""
 _INSERT = f"INSERT INTO history VALUES (?, {', '.join('?' * len(STORED_COLUMNS))})"
 _APPLICATION_ID_BYTES = slice(68, 72)
 """Where SQLite's header keeps the id."""
+MOST_NAMED = 20
 _REMEDY = "Give a backup that gofunc wrote."
 
 
@@ -151,22 +153,50 @@ def add_entries(project: Project, entries: Sequence[Entry]) -> int:
     return project.decisions.add(entries)
 
 
-def restore(path: Path) -> dict[str, int]:
-    """Add a backup's entries to those here, losing none of either. Returns how many were new, by project."""
+class Restored(NamedTuple):
+    added: dict[str, int]
+    """How many entries were new, by project."""
+    decided_twice: list[str]
+    """The pairs that the backup and this workspace each decided without knowing of the other."""
+
+    def in_words(self) -> str:
+        """
+        >>> Restored({"mouse": 2, "rat": 0}, []).in_words()
+        'Restored 2 entries (mouse: 2, rat: 0).'
+        """
+        by_project = ", ".join(f"{name}: {count:,}" for name, count in self.added.items()) or "the backup is empty"
+        words = f"Restored {sum(self.added.values()):,} entries ({by_project})."
+        if not self.decided_twice:
+            return words
+        named = "; ".join(self.decided_twice[:MOST_NAMED])
+        if len(self.decided_twice) > MOST_NAMED:
+            named += f"; and {len(self.decided_twice) - MOST_NAMED:,} more"
+        return (
+            f"{words} These were decided both here and in the backup: {named}. "
+            "The later decision stands, and the full history has both."
+        )
+
+
+def _decided_twice(here: Sequence[Entry], in_backup: Sequence[Entry]) -> list[str]:
+    def pairs_only_in(entries: Sequence[Entry], others: Sequence[Entry]) -> dict[tuple[str, str], str]:
+        shared_uids = {entry.uid for entry in others}
+        own = [entry.decision for entry in entries if entry.uid not in shared_uids]
+        return {(made.gene, made.term): f"{made.symbol or made.gene} and {made.term}" for made in own}
+
+    only_here = pairs_only_in(here, in_backup)
+    return [name for pair, name in pairs_only_in(in_backup, here).items() if pair in only_here]
+
+
+def restore(path: Path) -> Restored:
+    """Add a backup's entries to those here, losing none of either."""
     of_uid = projects_by_uid()
-    added: dict[str, int] = {}
+    restored = Restored({}, [])
     for record, entries in _read(path).items():
         by_project = {_project_for(record, entries, of_uid): entries} if record else sort_into_projects(entries)
         for project, own in by_project.items():
             absent = [entry for entry in own if entry.uid not in of_uid]
-            added[project.name] = added.get(project.name, 0) + add_entries(project, absent)
-    return added
-
-
-def in_words(added: Mapping[str, int]) -> str:
-    """
-    >>> in_words({"mouse": 2, "rat": 0})
-    'Restored 2 entries (mouse: 2, rat: 0).'
-    """
-    by_project = ", ".join(f"{name}: {count:,}" for name, count in added.items()) or "the backup is empty"
-    return f"Restored {sum(added.values()):,} entries ({by_project})."
+            restored.added[project.name] = restored.added.get(project.name, 0) + add_entries(project, absent)
+            absent_uids = {entry.uid for entry in absent}
+            here_before = [entry for entry in project.decisions.entries() if entry.uid not in absent_uids]
+            restored.decided_twice.extend(_decided_twice(here_before, own))
+    return restored
