@@ -56,7 +56,7 @@ if view:
     tested = run if review.is_backtest else running.backtest_like(review.job, jobs.items())
     backtest = state.review(tested, inputs) if tested else None
     with st.spinner("Gathering the evidence…"):
-        review.evidence.warm_up()
+        _ = review.evidence
     status = backtest_results.headline(review) if review.is_backtest else ""
     caution = outdated_ontology(review.ranking.annotations)
     with page:

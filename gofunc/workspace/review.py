@@ -94,7 +94,10 @@ class Review:
     @property
     @once_per_object
     def evidence(self) -> Evidence:
-        return evidence_for(self.job)
+        """Getting it first takes a second or two, after which any pair is quick."""
+        evidence = evidence_for(self.job)
+        evidence.warm_up()
+        return evidence
 
     def proposals(self, genes: Array, terms: Array) -> pd.DataFrame:
         """The relation and evidence that Accept offers for each of some pairs."""
