@@ -12,7 +12,8 @@ def test_under_paper_nothing_comes_from_an_iea_row():
     old = example.releases()[0]
     stripped = old.where(old.counts_as("curated")).present()
     first, second = (gofunc.predict(release, protocol="paper", aspects=["MF"]).table() for release in (old, stripped))
-    assert first.equals(second)
+    ranked = ["gene", "term", "score"]  # the doubts and relations, which are for curators, do read the whole release
+    assert first[ranked].equals(second[ranked])
 
 
 def test_other_species_help_and_bring_no_new_term():
@@ -70,7 +71,8 @@ def test_works_with_no_dates_or_references(planted, tmp_path):
 def test_the_newer_release_never_changes_the_ranking(planted):
     fewer = replace(planted.new, rows=planted.new.rows[::-2]).on_genes(planted.new.ids[:100])
     rankings = [gofunc.validate(planted.old, new).ranking.table() for new in (planted.new, fewer)]
-    assert rankings[0].equals(rankings[1]) and rankings[0].equals(gofunc.predict(planted.old).table())
+    assert rankings[0].equals(rankings[1])
+    assert rankings[0].equals(gofunc.predict(planted.old).table()[rankings[0].columns])
 
 
 def test_doubles_the_best_baseline_on_chicken(real):
