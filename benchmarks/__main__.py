@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, models, papers, ranker, topics, versus
+from benchmarks import breadth, dashboard, doubts, models, papers, ranker, topics, versus
 from benchmarks.harness import Data, markdown
 
 SUITES = {
@@ -18,6 +18,7 @@ SUITES = {
     "pages": dashboard.tables,
     "ranker": ranker.targets,
     "signals": ranker.signals,
+    "doubts": doubts.tables,
     "first-paper": papers.first,
     "second-paper": papers.second,
 }

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,9 @@ class Doubt(ABC):
     earlier
         An earlier release on the same genes, or None.
     """
+
+    title: ClassVar[str]
+    """Its name in the manual."""
 
     release: Annotations
     earlier: Annotations | None

@@ -19,6 +19,8 @@ def complexes(ontology: Ontology) -> Array:
 
 
 class RelatedComplex(RowDoubt):
+    title = "Related complex"
+
     def chosen_rows(self) -> Array:
         return self.tested_among(complexes(self.ontology))
 

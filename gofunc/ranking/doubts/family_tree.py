@@ -18,6 +18,8 @@ NODE = r"PTN\d+"
 class OutsideBranch(GroupDoubt):
     """Processes and locations are left out, as a tree's curators place those sparingly."""
 
+    title = "Outside the tree's branch"
+
     def find_groups(self) -> Groups:
         release = self.release
         is_inherited = ((release.rows["evidence"] == "IBA") & ~release.rows["negated"]).to_numpy()

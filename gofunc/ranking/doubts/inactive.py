@@ -15,6 +15,8 @@ _CATALYSIS = 1
 
 
 class InactiveByName(Doubt):
+    title = "Inactive by name"
+
     def find_grounds(self) -> Grounds:
         names = self.release.genes["name"].str.lower()
         # A name of one word, such as the fly's "inactive", describes the mutant and not the protein.

@@ -12,6 +12,8 @@ from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings, tested_terms
 
 
 class NearNot(RowDoubt):
+    title = "Near a NOT"
+
     def chosen_rows(self) -> Array:
         return self.release.rows["negated"].to_numpy()
 

@@ -19,6 +19,8 @@ MOST_GENES = 50
 class PassedOver(GroupDoubt):
     """A group is one paper's rows in one aspect: either its experimental rows, or its other curated ones."""
 
+    title = "Passed over by a paper"
+
     def _rows_from_papers(self) -> pd.DataFrame:
         release = self.release
         # Being listed as a binding partner does not show that the paper studied the gene.

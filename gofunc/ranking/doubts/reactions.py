@@ -6,6 +6,8 @@ from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings
 
 
 class SiblingReaction(RowDoubt):
+    title = "Sibling reaction"
+
     def chosen_rows(self) -> Array:
         return self.tested_among(catalytic(self.ontology))
 

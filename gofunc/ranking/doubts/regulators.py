@@ -21,6 +21,8 @@ REGULATOR = rf"\b((?:{_DOER})(?=(?: \w+)? (?:regulator|regulatory|inhibitor|acti
 class RegulatorOnly(Doubt):
     """go-basic.obo does not link a regulator's term to the activity that it regulates, so their names do."""
 
+    title = "Regulator or ligand"
+
     @property
     @once_per_object
     def _facts(self) -> pd.DataFrame:

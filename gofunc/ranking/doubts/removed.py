@@ -18,6 +18,8 @@ class Removed(RowDoubt):
     it. Those are mostly removed for saying too little.
     """
 
+    title = "Removed"
+
     @property
     def source(self) -> Annotations:
         return self.release if self.earlier is None else self.earlier

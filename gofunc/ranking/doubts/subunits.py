@@ -15,6 +15,8 @@ FEWEST_SUBUNITS = 4
 
 
 class InferredForSubunits(RowDoubt):
+    title = "Inferred for subunits"
+
     def chosen_rows(self) -> Array:
         return self.tested_among(complexes(self.ontology))
 

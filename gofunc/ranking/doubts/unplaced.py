@@ -10,6 +10,8 @@ from gofunc.ranking.doubts.base import TIE_BREAKS, Doubt, Grounds, sources
 
 
 class HeldUnderUnknownTerm(Doubt):
+    title = "Under an unknown term"
+
     @property
     @once_per_object
     def _rows(self) -> pd.DataFrame:
