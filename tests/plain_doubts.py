@@ -147,6 +147,8 @@ class PlainDoubts:
         return any(term in with_ancestors - held and not named & held for named, with_ancestors in found)
 
     def passed_over(self, gene, term):
+        if len({key[1] for row in self.stated(gene) for key in self.group_keys(row) if key[0] == "paper"}) < 2:
+            return False
         papers = [group for group in self.groups_of(gene, "paper") if 4 <= len(group) <= 50]
         return any(self.is_exception(gene, term, [term in self.unfold(r) for r in one.values()]) for one in papers)
 

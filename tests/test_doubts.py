@@ -73,6 +73,7 @@ def inherited(term, node, genes):
 
 CATALYSIS = {3824, 11, 12, 13, 14, 15}
 FUNCTIONS = CATALYSIS | {5515, 10, 16, 38023, 17, 18}
+SECOND_PAPER = row("X", 24, reference="PMID:9")
 CASES = {
     "above a NOT": ([row("X", 2, qualifier="NOT")], {1, 2}),
     "beside a NOT reaction": ([row("X", 12, qualifier="NOT|enables")], {3824, 11, 12, 13}),
@@ -94,9 +95,10 @@ CASES = {
     "a regulator by name": ([row("X", 4, name="Sugar kinase regulatory subunit")], CATALYSIS - {15}),
     "a kinase that inhibits kinases": ([row("X", 16), row("X", 12, "ISS")], set()),
     "a ligand": ([row("X", 18)], {17, 38023}),
-    "passed over by a paper": ([*others(2), row("X", 4)], {1, 2}),
-    "in another paper": ([*others(2), row("X", 4, reference="PMID:2")], set()),
-    "only a binding partner in the paper": ([*others(10), row("X", 5515, "IPI")], set()),
+    "passed over by a paper": ([*others(2), row("X", 4), SECOND_PAPER], {1, 2}),
+    "one reference throughout": ([*others(2), row("X", 4)], set()),
+    "in another paper": ([*others(2), row("X", 4, reference="PMID:2"), SECOND_PAPER], set()),
+    "only a binding partner in the paper": ([*others(10), row("X", 5515, "IPI"), row("X", 4), SECOND_PAPER], set()),
     "outside a tree's branch": ([*inherited(4, 1, "ABCX"), *inherited(10, 2, "ABC")], {10, 5515}),
     "a small branch": ([*inherited(4, 1, "ABCDEFX"), *inherited(10, 2, "ABC")], set()),
     "an unknown process": ([row("X", 4), row("X", 999)], {1, 2, 3, 4}),
@@ -119,7 +121,7 @@ def test_the_words_name_the_strongest_row_and_join_several_doubts(read):
     )
     assert doubts.in_words([-1, 0], [1, -1]) == ["", ""]
     assert doubts.in_words([], []) == []
-    assert "3 of 4 genes" in doubted(Doubts(read([*others(2), row("X", 4)])))[2]
+    assert "3 of 4 genes" in doubted(Doubts(read([*others(2), row("X", 4), SECOND_PAPER])))[2]
 
 
 def test_a_removed_row_takes_lost_ancestors_and_the_descendants_of_a_specific_term(read):

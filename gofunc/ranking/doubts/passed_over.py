@@ -35,6 +35,7 @@ class PassedOver(GroupDoubt):
         rows = self._rows_from_papers()
         by_group = rows.groupby(["paper", "aspect", "is_tested"])
         rows = rows.assign(group=by_group.ngroup(), size=by_group["gene"].transform("nunique"))
+        rows = rows.assign(papers_of_gene=rows.groupby("gene")["paper"].transform("nunique"))
         rows = rows[rows["size"].between(FEWEST_GIVEN + 1, MOST_GENES)]
         # A member's deepest term is the one to show.
         rows = rows.assign(height=-row_sizes(self.ontology.closure)[rows["term"]]).sort_values(["height", *TIE_BREAKS])
@@ -42,7 +43,9 @@ class PassedOver(GroupDoubt):
         member_of_row = rows.groupby(["group", "gene"], sort=False).ngroup()
         stated = incidence(member_of_row, rows["term"], (len(members), len(self.ontology)))
         membership = incidence(members["group"], np.arange(len(members)), (by_group.ngroups, len(members)))
-        return Groups(members, as_csr(membership.astype(np.int32) @ (stated @ self.ontology.closure)))
+        given = as_csr(membership.astype(np.int32) @ (stated @ self.ontology.closure))
+        # A lab's table may cite one reference throughout, which does not show that each gene was tested for each term.
+        return Groups(members[members["papers_of_gene"] > 1], given)
 
     def in_words(self, facts: Array, terms: Array) -> list[str]:
         rows = cited(self.ontology, self.groups.members.iloc[facts])
