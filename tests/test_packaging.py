@@ -49,7 +49,10 @@ def test_the_installed_dashboard_runs_from_any_folder_on_loopback(wheel, tmp_pat
         page.get_by_role("link", name="Next: run a prediction").click()
         b.press(page, "Run")
         b.press(page, "Review")
-        page.locator(".st-key-ancestry").wait_for()
+        page.locator("#suggestion").wait_for()
+        page = b.open_desk(browser, page.url, "a curator")
+        page.locator("#ancestry").wait_for()
         first = b.row_in_hand(page)
-        b.key_to_next_row(page, "a")
+        page.keyboard.press("a")
+        b.wait_until_saved(page)
         assert b.row_in_hand(page) != first
