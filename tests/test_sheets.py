@@ -9,7 +9,7 @@ from builders import go, load_files, row, run_cli, undo_last, write_gaf
 import gofunc
 from gofunc.curation.entries import Decision
 from gofunc.curation.filters import Filters
-from gofunc.formats.sheets import xlsx
+from gofunc.formats.sheets import read_triage_sheet, xlsx
 from gofunc.workspace import projects, running
 from gofunc.workspace.exporting import ProjectDecisions
 from gofunc.workspace.loaded import load
@@ -199,3 +199,11 @@ def test_a_restore_names_the_pairs_that_both_sides_decided(bring, tmp_path, monk
     bring(["gene,term,decision", f"A,{go(3)},reject"], "two")
     assert f"both here and in the backup: a and {go(3)}. The" in run_cli("review", "restore", tmp_path / "backup")[2]
     assert "both here" not in run_cli("review", "restore", tmp_path / "backup")[2]
+
+
+def test_ranks_are_read_however_they_are_formatted(tmp_path):
+    cells = ["7", "7.0", "1,200", "1.200", "1 200", "1.2E+03", "n/a", ""]
+    (sheet := tmp_path / "ranks.tsv").write_text(
+        "\n".join(["gene\tterm\tdecision\trank", *(f"A\t{go(3)}\taccept\t{cell}" for cell in cells)])
+    )
+    assert read_triage_sheet(sheet)["rank"].tolist() == ["7", "7", "1200", "1200", "1200", "1200", "", ""]

@@ -103,6 +103,13 @@ def xlsx(table: pd.DataFrame) -> bytes:
     return content.getvalue()
 
 
+def _ranks(cells: pd.Series) -> pd.Series:
+    """Whole numbers as plain digits, however a spreadsheet has formatted them. Any other cell becomes empty."""
+    ungrouped = cells.str.replace(r"[,.\s](\d{3})\b", r"\1", regex=True)
+    numbers = pd.to_numeric(ungrouped, errors="coerce")
+    return numbers.map("{:.0f}".format).where(numbers.between(1, MAX_WORKBOOK_ROWS), "")
+
+
 def read_triage_sheet(path: Path) -> pd.DataFrame:
     """Read a curator's decisions.
 
@@ -135,7 +142,7 @@ def read_triage_sheet(path: Path) -> pd.DataFrame:
     if "suggested" in rows:
         rows["suggested"] = go_ids(rows["suggested"])
     if "rank" in rows:
-        rows["rank"] = rows["rank"].where(rows["rank"].str.isdigit(), "")
+        rows["rank"] = _ranks(rows["rank"])
     if "relation" in rows:
         words = rows["relation"].str.lower()
         rows.loc[words.str.contains(_NOT) & (rows["decision"] == "accept"), "decision"] = "not"
