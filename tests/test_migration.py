@@ -115,7 +115,7 @@ def test_the_projects_have_their_files_and_export(released, tmp_path):
     assert [path.name for path in projects.named("rat").inputs().paths()] == [
         "go.obo", "rat-old.gaf", "rat-new.gaf", "domains.tsv",
     ]  # fmt: skip
-    assert [path.name for path in projects.example().inputs().ontologies] == ["go-2014-10.obo.xz", "go-2019-01.obo.xz"]
+    assert projects.example().inputs() == example.INPUTS.moved(keep_copy)
 
 
 def test_the_dashboard_migrates_and_follows_an_old_link_to_a_run(released, open_page):
@@ -185,6 +185,14 @@ def test_damage_in_the_old_workspace_spoils_only_itself(released, home):
     states = [run.status().state for project in projects.listed() for run in project.runs()]
     assert (len(states), states.count("damaged")) == (9, 3)
     assert projects.named("rat").inputs().can_backtest
+
+
+def test_no_decision_follows_a_damaged_run_into_another_organisms_project(released, home):
+    for path in home.glob("runs/*/run.json"):
+        cut_short(path)
+    migration.migrate()
+    expected = {name.replace("example", "zebrafish"): rows for name, rows in STANDING.items()}
+    assert {project.name: standing(project) for project in projects.listed()} == expected
 
 
 def test_an_emptied_old_store_is_reported_and_its_backup_mends_it(released, home, tmp_path):

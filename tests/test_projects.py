@@ -2,12 +2,13 @@
 
 import pandas as pd
 import pytest
-from builders import go, load_files, row, run_cli, standing, undo_last, write_gaf
+from builders import cut_short, go, load_files, row, run_cli, standing, undo_last, write_gaf
 
 from gofunc import InputError, example
 from gofunc.workspace import projects, storage
-from gofunc.workspace.inputs import RoleFile
+from gofunc.workspace.inputs import Inputs, RoleFile
 from gofunc.workspace.placing import NewFiles, load_into
+from gofunc.workspace.stored_files import keep_copy
 
 MOUSE, RAT = 10090, 10116
 ORIGIN = ["--reference", "PMID:1", "--assigned-by", "LAB"]
@@ -136,6 +137,29 @@ def test_an_upload_of_another_organism_makes_its_project_and_replaces_nothing(pr
     with pytest.raises(InputError, match="is of rat, but the project 'zebrafish'"):
         load_into(project, NewFiles(files=[RoleFile("older", made.inputs().older)], afresh=True))
     assert project.inputs() == before
+
+
+@pytest.mark.parametrize("role", ["newer", "previous", "later"])
+def test_another_organism_is_no_release_of_a_project_in_any_role(mouse_and_rat, release, small, role):
+    mouse = release(MOUSE, "mouse.gaf", "20100101" if role == "previous" else "20190101")
+    with pytest.raises(InputError, match="two species"):
+        load_files(projects.named("rat"), **{role: mouse})
+    assert "two species" in run_cli("validate", release(RAT), mouse, "--ontology", small.obo)[2]
+    assert projects.named("rat").record.taxa == (str(RAT),)
+
+
+@pytest.mark.parametrize("lost", ["project.*", "[pi]*.*"])
+def test_a_project_whose_record_is_lost_still_knows_its_organism(mouse_and_rat, bring, release, lost):
+    for path in projects.named("rat").folder.glob(lost):
+        cut_short(path)
+    assert "is of rat" in bring(release(MOUSE), "accept", "--project", "rat")[2]
+    assert everything() == BOTH
+
+
+def test_the_example_has_all_its_files_whichever_a_command_gave(home):
+    given = Inputs(ontologies=example.INPUTS.ontologies[0], older=example.INPUTS.older)
+    projects.of_release(given).take_from_command(given)
+    assert projects.example().inputs() == example.INPUTS.moved(keep_copy)
 
 
 def test_the_example_replaces_nothing_and_takes_no_release(project, planted):

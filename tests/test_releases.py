@@ -26,6 +26,46 @@ def test_misleading_pairs_are_named(small, older, newer, message):
         gofunc.validate(small.release(older), small.release(newer))
 
 
+def two_releases(small, taxa, ids=("Tp53", "Pax6"), **newer_changes):
+    older = [row(gene, 1, taxon=f"taxon:{taxa[0]}", symbol=gene) for gene in ids]
+    newer = [row(gene, 5, taxon=f"taxon:{taxa[1]}", symbol=gene, **newer_changes) for gene in ids]
+    return small.release(older), small.release(newer)
+
+
+@pytest.mark.parametrize(
+    ("taxa", "changes"),
+    [
+        ((10116, 10090), {}),
+        ((1423, 5476), {}),
+        ((10090, 999001), {"reference": "PMID:777"}),
+        ((999001, 999002), {"db": "Other"}),
+    ],
+)
+def test_two_organisms_that_share_their_symbols_are_no_pair_but_are_other_species(small, taxa, changes):
+    one, other = two_releases(small, taxa, **changes)
+    with pytest.raises(InputError, match="two species"):
+        gofunc.validate(one, other)
+    with pytest.raises(InputError, match="two species"):
+        gofunc.Dataset.of(other, previous=one)
+    assert gofunc.Dataset.of(one, other_species=[other]).others == (other,)
+
+
+@pytest.mark.parametrize(
+    ("taxa", "changes"),
+    [
+        ((4932, 559292), {"reference": "PMID:777"}),
+        ((224308, 1423), {"reference": "PMID:777"}),
+        ((999001, 999002), {"reference": "PMID:777", "ids": ("AN0001", "AN0002")}),
+        ((999001, 999002), {}),
+    ],
+)
+def test_one_organism_under_two_taxa_is_a_pair_and_no_other_species(small, taxa, changes):
+    old, new = two_releases(small, taxa, **changes)
+    assert align(old, new) == (old, new)
+    with pytest.raises(InputError, match="same species"):
+        gofunc.Dataset.of(old, other_species=[new])
+
+
 def test_a_back_test_refuses_the_future_through_another_species(small):
     old, new = small.release(OLD), small.release(NEW)
     later = small.release([row("H", 14, taxon="taxon:9606", date="20180101")])

@@ -10,11 +10,13 @@ import pandas as pd
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations, date_of, day_number
 from gofunc.data.links import Links, match_ids, unambiguous
+from gofunc.data.species import are_of_two_organisms
+from gofunc.formats.organisms import organism_name
 
 MIN_OVERLAP = 0.05
 """Releases that share less of their gene ids have next to nothing to compare, and are taken to be unrelated."""
 SAME_ORGANISM_OVERLAP = 0.5
-"""Files that share most of their gene ids, or most of their synonyms, are of one organism whatever their taxa."""
+"""Files that share most of their gene ids are of one organism, unless their taxa say otherwise."""
 SAME_RELEASE = timedelta(days=31)
 """Files of one release cycle are dated up to this far apart."""
 
@@ -44,27 +46,13 @@ def _are_identical(old: Annotations, new: Annotations) -> bool:
     return len(old) == len(new) and old.ids.equals(new.ids) and _row_hashes(old) == _row_hashes(new)
 
 
-def _synonyms(release: Annotations) -> set[str]:
-    return set("|".join(release.genes["synonyms"]).split("|")) - {""}
-
-
-def _are_two_species(old: Annotations, new: Annotations) -> bool:
-    if not old.taxon or not new.taxon or old.taxon == new.taxon:
-        return False
-    # A strain and its species have two taxa. Unlike two species, they share their genes' systematic names.
-    old_names = _synonyms(old)
-    new_names = _synonyms(new)
-    fewer = min(len(old_names), len(new_names))
-    return len(old_names & new_names) <= SAME_ORGANISM_OVERLAP * fewer
-
-
-def _why_unrelated(old: Annotations, new: Annotations) -> str:
-    if _are_two_species(old, new):
-        return f"are of two species (taxa {old.taxon} and {new.taxon}). Give two releases of one organism."
-    return (
-        f"use different gene ids ({old.ids[0]} against {new.ids[0]}). "
-        "Add a GPI file or an id map that links them (--id-map on the command line)."
-    )
+def check_one_organism(old: Annotations, new: Annotations, links: Links | None = None) -> None:
+    """Refuse two releases of different organisms, however many gene ids they share."""
+    if old.taxon != new.taxon and are_of_two_organisms(_with_ids_of(old, new, links or Links()), new):
+        species = f"{organism_name(old.taxon)} and {organism_name(new.taxon)}"
+        raise InputError(
+            f"{old.name} and {new.name} are of two species ({species}). Give two releases of one organism."
+        )
 
 
 def align(
@@ -88,18 +76,22 @@ def align(
     Raises
     ------
     InputError
-        If the releases are swapped, identical or unrelated.
+        If the releases are swapped, identical, unrelated or of two organisms.
     """
     if old.ontology is not new.ontology and not old.ontology.ids.equals(new.ontology.ids):
         raise InputError("The two releases were read with different ontologies. Read both with the same one.")
     links = links or Links()
+    check_one_organism(old, new, links)
     if keep == "new":
         old = _with_ids_of(old, new, links)
     else:
         new = _with_ids_of(new, old, links)
     both = f"{old.name} and {new.name}"
     if overlap(old, new) < MIN_OVERLAP:
-        raise InputError(f"{both} {_why_unrelated(old, new)}")
+        raise InputError(
+            f"{both} use different gene ids ({old.ids[0]} against {new.ids[0]}). "
+            "Add a GPI file or an id map that links them (--id-map on the command line)."
+        )
     if _are_identical(old, new):
         raise InputError(f"{both} are identical: they hold the same annotations. Give two different releases.")
     if old.date and new.date and old.date > new.date:
@@ -121,8 +113,8 @@ def carried_over(earlier: Annotations, release: Annotations) -> Annotations:
 
 def check_other_species(release: Annotations, other: Annotations) -> None:
     """Refuse a release that is given as another species, but is of the same one."""
-    same_taxon = bool(release.taxon) and release.taxon == other.taxon
-    if same_taxon or overlap(release, other) > SAME_ORGANISM_OVERLAP:
+    same_taxon = bool(release.taxon) and organism_name(release.taxon) == organism_name(other.taxon)
+    if same_taxon or (overlap(release, other) > SAME_ORGANISM_OVERLAP and not are_of_two_organisms(release, other)):
         raise InputError(f"{other.name} is the same species as {release.name}. Give another species' annotations.")
 
 

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.stored_files import known_checksum
+from gofunc.workspace.stored_files import keep_copy, known_checksum
 
 FOLDER = Path(__file__).parents[1] / "example"
+PROJECT_NAME = "example"
 TAXON = "7955"
 INPUTS = Inputs(
     ontologies=(FOLDER / "go-2014-10.obo.xz", FOLDER / "go-2019-01.obo.xz"),
@@ -26,3 +27,10 @@ def is_on_example(inputs: Inputs) -> bool:
         return False
     releases = [path for path in (INPUTS.older, INPUTS.newer) if path]
     return known_checksum(inputs.latest) in map(known_checksum, releases)
+
+
+def completed(inputs: Inputs) -> Inputs:
+    """All of the example's files, stored, and those of some stored inputs that are not among them."""
+    bundled = INPUTS.moved(keep_copy)
+    checksums = set(map(known_checksum, bundled.paths()))
+    return bundled.adding(file for file in inputs.files() if known_checksum(file.path) not in checksums)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.features import FeatureFile, Joined, join
 from gofunc.data.links import Links
 from gofunc.data.ontology import ASPECTS, Ontology
-from gofunc.data.releases import align, check_other_species, split
+from gofunc.data.releases import align, check_one_organism, check_other_species, split
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.obo import release_date
@@ -109,6 +110,7 @@ class LoadedInputs:
             later = self._read(self.inputs.later, self.inputs.taxon)
         except InputError:  # it may hold several species, where the other releases needed no taxon named
             later = self._read(self.inputs.later, self.taxa)
+        check_one_organism(self.latest, later, self.links)
         return self.latest if is_older(later, self.latest) else later
 
     @property
@@ -123,9 +125,17 @@ class LoadedInputs:
         return [self._read(path) for path in self.inputs.other_species]
 
     @property
+    @once_per_object
     def taxa(self) -> tuple[str, ...]:
-        """The organism's taxa: those of the releases, or else those that were named for them."""
-        stated = [release.taxon for release in (self.latest, self.older) if release.taxon]
+        """The organism's taxa: those of the releases, or else those that were named for them.
+
+        Releases of two organisms are refused.
+        """
+        releases = (self.latest, self.older, self.previous)
+        stating = [release for release in releases if release is not None and release.taxon]
+        for later, earlier in pairwise(stating):
+            check_one_organism(earlier, later, self.links)
+        stated = [release.taxon for release in stating]
         return tuple(dict.fromkeys(stated or map(named_taxon, self.inputs.taxon)))
 
     @property

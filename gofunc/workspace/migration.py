@@ -22,7 +22,6 @@ from gofunc.workspace.project import Project
 from gofunc.workspace.records import from_plain, read_if_sound, write_record
 from gofunc.workspace.runs import RunRecord
 from gofunc.workspace.sorting import sort_into_projects
-from gofunc.workspace.stored_files import keep_copy
 
 _OLD_FILES = ("inputs.json", "review.json", "decisions.sqlite")
 _OLD_RUNS = "runs"
@@ -96,7 +95,7 @@ def _project_with(inputs: Inputs) -> Project:
     """The project of some inputs. If it has no files yet, it gets these."""
     if example_files.is_on_example(inputs):
         project = projects.example()
-        inputs = inputs.adding(("ontologies", keep_copy(path)) for path in example_files.INPUTS.ontologies)
+        inputs = example_files.completed(inputs)
     else:
         taxa: tuple[str, ...] = ()
         with suppress(InputError):  # a release that no longer reads names no organism

@@ -1,7 +1,8 @@
 """A project: one organism's files, runs and decisions, in a folder of its own."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ from filelock import FileLock
 
 from gofunc.common.errors import DamagedError, InputError
 from gofunc.curation.store import Store
-from gofunc.workspace import loaded, runs
+from gofunc.workspace import example_files, loaded, runs
 from gofunc.workspace.home import folder, home
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.organisms import organism_name
@@ -56,7 +57,25 @@ class Project:
 
     @classmethod
     def at(cls, path: Path) -> "Project":
-        return cls(path, read_with_spare(path / "project.json", ProjectRecord) or ProjectRecord(name=path.name))
+        record = read_with_spare(path / "project.json", ProjectRecord)
+        return cls(path, record) if record else cls(path, ProjectRecord(name=path.name))._recovered()
+
+    def _recovered(self) -> "Project":
+        """With its lost record made again from its release or its decisions. Its folder gives it a name."""
+        inputs = self.inputs()
+        taxa: tuple[str, ...] = ()
+        with suppress(InputError):
+            taxa = loaded.load(inputs).taxa if inputs.ready else ()
+        with suppress(InputError):
+            decided = self.decisions.history()["taxon"] if self.decisions.path.exists() else []
+            taxa = taxa or tuple(taxon for taxon, _ in Counter(filter(None, decided)).most_common(1))
+        if not taxa:
+            return self
+        is_example = self.id.startswith(example_files.PROJECT_NAME) and example_files.is_on_example(inputs)
+        record = replace(self.record, taxa=taxa, is_example=is_example)
+        with suppress(OSError):  # a read-only workspace can still be looked at
+            write_with_spare(self.folder / "project.json", record)
+        return Project(self.folder, record)
 
     @property
     def id(self) -> str:
@@ -151,8 +170,8 @@ class Project:
                 f"{self.record.organism}. Use a project of its own."
             )
         later = source.latest_known
-        if later.taxon and source.taxa and organism_name(later.taxon) not in map(organism_name, source.taxa):
-            raise InputError(f"{later.name} is of {organism_name(later.taxon)}, unlike {source.latest.name}.")
+        if later.taxon and not source.latest.taxon and not self.record.can_hold([later.taxon]):
+            raise InputError(f"{later.name} is of {organism_name(later.taxon)}, unlike the project '{self.name}'.")
         return source.taxa
 
     def _take_organism(self, inputs: Inputs) -> None:
@@ -176,15 +195,19 @@ class Project:
         """Keep what Review and Export will need of a command's files.
 
         Files that were chosen on the Data page stay. They gain only what decisions are checked against: a newer
-        ontology, a later release and GO's tables.
+        ontology, a later release and GO's tables. The example has its own files, whichever of them a command gave.
         """
         with self._locked():
             self._take_organism(given)
             record = self._inputs_record() or _InputsRecord(Inputs())
             own = record.inputs
             is_example = self.record.is_example
+            if is_example and (not own.ready or record.follows_commands):
+                record = _InputsRecord(example_files.completed(own))
+                own = record.inputs
+                self.set_inputs(own)
             tables = loaded.last_of_each_table([*own.go_tables, *map(keep_copy, given.go_tables)])
-            if not own.ready or (record.follows_commands and not is_example and _is_later(given, own)):
+            if not own.ready or (record.follows_commands and _is_later(given, own)):
                 kept = given.moved(keep_copy)
                 ontologies = [*own.ontologies, *_not_among(kept.ontologies, own.ontologies)]
                 later = None if own.later is None or _may_know_more(given, own) else own.later

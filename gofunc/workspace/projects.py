@@ -18,7 +18,7 @@ from gofunc.workspace.project import Project, ProjectRecord
 from gofunc.workspace.records import read_if_sound, write_record
 from gofunc.workspace.stored_files import keep_copy
 
-EXAMPLE = "example"
+EXAMPLE = example_files.PROJECT_NAME
 NO_ORGANISM = "unnamed organism"
 LONGEST_NAME = 60
 SAME_TABLE_SHARE = 0.9

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gofunc.common.errors import DamagedError
 from gofunc.curation.entries import UNDECIDED, Entry
+from gofunc.data.species import are_two_species
 from gofunc.workspace import projects
 from gofunc.workspace.organisms import organism_name
 from gofunc.workspace.project import Project
@@ -55,23 +56,31 @@ def projects_by_uid() -> dict[str, Project]:
     return found
 
 
+def _may_go_to(project: Project, taxon: str) -> bool:
+    """Whether a decision on a gene of this taxon may follow its run into a project."""
+    taxa = project.record.taxa
+    return not taxon or (bool(taxa) and not any(are_two_species(taxon, own) for own in taxa))
+
+
 def sort_into_projects(entries: Sequence[Entry]) -> dict[Project, list[Entry]]:
     """The entries by project. Projects are made as needed, and the history of one gene stays together.
 
     A gene goes where its entries already are, or else where the runs that offered it are, or else by its organism.
+    A damaged run may lie in any project, so no gene follows one.
     """
     by_gene: dict[_Gene, list[Entry]] = defaultdict(list)
     entries = _undo_within_organisms(entries)
     for entry in entries:
         by_gene[_Gene.of(entry)].append(entry)
     of_uid = projects_by_uid()
-    of_run = {run.id: project for project in projects.listed() for run in project.runs()}
+    of_run = {run.id: project for project in projects.listed() for run in project.runs() if run.record}
     of_organism: dict[str, Project] = {}
 
     def project_of(gene: _Gene) -> Project:
         history = by_gene[gene]
         holding = [of_uid[entry.uid] for entry in history if entry.uid in of_uid]
         offering = [of_run[entry.decision.run] for entry in history if entry.decision.run in of_run]
+        offering = [project for project in offering if _may_go_to(project, history[0].decision.taxon)]
         offering.sort(key=lambda project: project.record.is_example)  # real work counts before practice
         if holding or offering:
             return (holding or offering)[0]
