@@ -1,15 +1,19 @@
 """The four jobs as functions over data that is already in memory."""
 
+import inspect
 import logging
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
+from gofunc.common.arguments import expect
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
 from gofunc.curation.focus import Focus
 from gofunc.curation.suggestions import Suggestions
 from gofunc.data.annotations import Annotations
-from gofunc.data.dataset import Dataset
+from gofunc.data.dataset import A_RELEASE, Dataset, bare_release
 from gofunc.data.links import Links
 from gofunc.data.releases import align
 from gofunc.evaluation.backtest import MAX_TOP, TOP, Backtest, LaterRelease, backtest
@@ -23,22 +27,47 @@ from gofunc.ranking.settings import Settings
 from gofunc.workspace.points import PointCache
 
 _log = logging.getLogger("gofunc")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
-def _one_of(given: Settings | None, from_keywords: Settings) -> Settings:
-    if given is None:
-        return from_keywords
-    if from_keywords != Settings():
-        raise InputError("Give either Settings or its fields as keywords, not both.")
-    return given
+def _settings_or_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Refuse a call that gives `settings` and also one of its fields, even with that field's default value."""
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        settings = signature.bind(*arguments, **keywords).arguments.get("settings")
+        expect(settings, Settings, "settings", "a gofunc.Settings", optional=True)
+        repeated = [field.name for field in fields(Settings) if field.name in keywords]
+        if settings is not None and repeated:
+            raise InputError(f"Give either Settings or its fields as keywords ({', '.join(repeated)}), not both.")
+        return function(*arguments, **keywords)
+
+    return checked
 
 
-def _log_cautions(dataset: Dataset, runs: Iterable[Settings]) -> None:
-    cautions = [caution for settings in runs for caution in cautions_before(dataset, settings)]
-    for caution in dict.fromkeys(cautions):
+def _dataset(data: Annotations | Dataset, name: str) -> Dataset:
+    expect(data, (Annotations, Dataset), name, f"{A_RELEASE}, or a Dataset")
+    return Dataset.of(data)
+
+
+def _newer_release(new: Annotations | Dataset, links: Links | None) -> Annotations:
+    expect(links, Links, "links", "what gofunc.load_links returns", optional=True)
+    return bare_release(new, "new")
+
+
+def _rules(given: TaxonRules | None) -> TaxonRules:
+    expect(given, TaxonRules, "taxon_rules", "what gofunc.load_taxon_rules returns", optional=True)
+    return given or shipped_rules()
+
+
+def _log_cautions(dataset: Dataset, runs: Iterable[Settings], *, backtest: bool) -> None:
+    for caution in cautions_before(dataset, runs, backtest=backtest):
         _log.warning("%s", caution)
 
 
+@_settings_or_keywords
 def predict(
     data: Annotations | Dataset,
     settings: Settings | None = None,
@@ -112,7 +141,7 @@ def predict(
     >>> set(table["symbol"]), set(table["evidence"])
     ({'tp53'}, {'RCA'})
     """
-    from_keywords = Settings(
+    settings = settings or Settings(
         model=model,
         p=p,
         seed=seed,
@@ -122,19 +151,19 @@ def predict(
         max_share=max_share,
         upgrade=upgrade,
     )
-    settings = _one_of(settings, from_keywords)
-    dataset = Dataset.of(data)
+    dataset = _dataset(data, "data")
     focus = Focus(genes=genes, under=under, papers=papers)
     scope = focus.scope(dataset.annotations, dataset.links, settings.aspects)
-    _log_cautions(dataset, [settings])
-    rules = taxon_rules or shipped_rules()
+    _log_cautions(dataset, [settings], backtest=False)
+    rules = _rules(taxon_rules)
     ranking = rank(dataset, settings, taxon_rules=rules, depth=depth, scope=scope, progress=progress)
     return Suggestions.of(ranking, dataset)
 
 
+@_settings_or_keywords
 def validate(
     old: Annotations | Dataset,
-    new: Annotations,
+    new: Annotations | Dataset,
     settings: Settings | None = None,
     *,
     model: str = Settings.model,
@@ -182,7 +211,7 @@ def validate(
     >>> validate(old, new, model="svd", aspects=["MF"]).counts()["MF"]["judged"]
     250
     """
-    from_keywords = Settings(
+    settings = settings or Settings(
         model=model,
         p=p,
         seed=seed,
@@ -192,16 +221,15 @@ def validate(
         max_share=max_share,
         upgrade=upgrade,
     )
-    settings = _one_of(settings, from_keywords)
-    dataset = Dataset.of(old)
-    later = LaterRelease.of(dataset, new, links)
-    _log_cautions(dataset, [settings])
-    return backtest(dataset, later, settings, taxon_rules=taxon_rules or shipped_rules(), top=top, progress=progress)
+    dataset = _dataset(old, "old")
+    later = LaterRelease.of(dataset, _newer_release(new, links), links)
+    _log_cautions(dataset, [settings], backtest=True)
+    return backtest(dataset, later, settings, taxon_rules=_rules(taxon_rules), top=top, progress=progress)
 
 
 def sweep(
     old: Annotations | Dataset,
-    new: Annotations,
+    new: Annotations | Dataset,
     grid: Grid | None = None,
     *,
     top: int = MAX_TOP,
@@ -249,19 +277,22 @@ def sweep(
     >>> sweep(old, new, grid).table()["p"].tolist()
     [0.1, 0.2]
     """
-    dataset = Dataset.of(old)
+    dataset = _dataset(old, "old")
+    new = _newer_release(new, links)
+    expect(grid, Grid, "grid", "a gofunc.Grid", optional=True)
     grid = grid or Grid()
-    rules = taxon_rules or shipped_rules()
+    rules = _rules(taxon_rules)
     if links is not None:
         _, new = align(dataset.annotations, new, links, keep="old")
     later = LaterRelease.of(dataset, new)
-    _log_cautions(dataset, grid.first_runs())
+    _log_cautions(dataset, grid.first_runs(), backtest=True)
     store = PointCache.of(dataset, new, rules, top) if reuse else None
     return run_sweep(
         dataset, later, grid, taxon_rules=rules, top=top, store=store, scheduler=scheduler, progress=progress
     )
 
 
+@_settings_or_keywords
 def crossval(
     data: Annotations | Dataset,
     settings: Settings | None = None,
@@ -306,7 +337,7 @@ def crossval(
     >>> crossval(example.dataset(), model="layered", aspects=["CC"], folds=2).table().columns.tolist()
     ['gene', 'term', 'aspect', 'score']
     """
-    from_keywords = Settings(
+    settings = settings or Settings(
         model=model,
         p=p,
         seed=seed,
@@ -316,7 +347,6 @@ def crossval(
         max_share=max_share,
         upgrade=upgrade,
     )
-    settings = _one_of(settings, from_keywords)
-    dataset = Dataset.of(data)
-    _log_cautions(dataset, [settings])
+    dataset = _dataset(data, "data")
+    _log_cautions(dataset, [settings], backtest=False)
     return cross_validate(dataset, settings, folds=folds, scheduler=scheduler, progress=progress)

@@ -14,6 +14,14 @@ if inputs.ready:
         with st.container():
             shell.heading("Data", "What did I load, and what changed between the two releases?")
         shell.link("Predict", "Next: run a prediction")
+elif project and project.has_history:
+    shell.heading("Data", "What did I load, and what changed between the two releases?")
+    st.info(
+        "This project has decisions, but no release yet. You can export them now. To predict and review, load its "
+        "release and an ontology below.",
+        icon=":material/info:",
+    )
+    shell.link("Export", "See its decisions")
 else:
     shell.heading(
         "Find the Gene Ontology annotations that are missing", "Load a release, predict, then review and export."

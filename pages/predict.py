@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gofunc.models.registry import DEFAULT_MODEL, MODELS, model_type
+from gofunc.models.registry import MODELS, model_type
 from gofunc.ranking.settings import Settings
 from gofunc.ui import controls, progress, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.workspace import running
 from gofunc.workspace.inputs import Selection
 from gofunc.workspace.jobs import BacktestJob, DiscoverJob, RankingJob
+from gofunc.workspace.jobs.base import learns_from_earlier_release
 
 PURPOSES = {
     BacktestJob.purpose: "Predict from the older release, and see what the newer one confirms.",
@@ -45,7 +46,8 @@ with form, shell.errors_shown():
         learns_from_earlier = False
         if earlier_file and p is not None:
             about = "The paper's classifiers then train on that release, in place of p."
-            learns_from_earlier = st.checkbox("Learn from the earlier release", model == DEFAULT_MODEL, help=about)
+            by_default = learns_from_earlier_release(inputs, [model], backtest=is_backtest)
+            learns_from_earlier = st.checkbox("Learn from the earlier release", by_default, help=about)
         species = controls.other_species("predict", inputs, on=True)
 
     with st.expander("More settings"):

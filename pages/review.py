@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from gofunc.ranking.cautions import outdated_ontology
 from gofunc.ui import backtest_results, next_release, progress, project_bar, shell, state, ways_in
 from gofunc.ui.desk import component
 from gofunc.ui.desk.view import Desk
@@ -58,7 +57,7 @@ if view:
     with st.spinner("Gathering the evidence…"):
         _ = review.evidence
     status = backtest_results.headline(review) if review.is_backtest else ""
-    caution = outdated_ontology(review.ranking.annotations)
+    caution = running.caution_on(review.ranking.annotations, inputs, backtest=review.is_backtest)
     with page:
         component.show(Desk(project, review, backtest, view, status, caution))
     st.caption(shell.plain(ways_in.small_print(review)))

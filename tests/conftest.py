@@ -75,6 +75,22 @@ def project(planted, home):
 
 
 @pytest.fixture
+def bring(small, home, tmp_path):
+    """Imports a sheet, given as lines or bytes, against a release of two genes."""
+    rows = [builders.row("A", 1), builders.row("B", 1), builders.row("B", 2, qualifier="NOT")]
+    release = builders.write_gaf(tmp_path / "a.gaf", rows)
+
+    def bring(lines, curator="one", *more):
+        sheet = tmp_path / "sheet.csv"
+        sheet.write_bytes(lines if isinstance(lines, bytes) else "\n".join(lines).encode())
+        return builders.run_cli(
+            "review", "import", sheet, "--annotations", release, "--ontology", small.obo, "--curator", curator, *more
+        )
+
+    return bring
+
+
+@pytest.fixture
 def open_page(home, monkeypatch):
     """Draws a page with no browser, and fails if it raises."""
 

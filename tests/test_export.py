@@ -6,6 +6,7 @@ from builders import facts, go, load_files, row, run_cli, write_gaf
 from go_metadata import write_tables
 from hypothesis import given
 from hypothesis import strategies as st
+from triaging import ORIGIN, SHEET, decisions, export
 
 import gofunc
 from gofunc.common.errors import InputError
@@ -18,46 +19,12 @@ from gofunc.formats.scores import cafa_lines
 from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import projects
 
-SHEET = [
-    "Gene;Term;Decision;Note;Evidence;PMID;With",
-    f'A;{go(3)};Accepted;"=1+1\tand\nmore";;;',
-    f"A;{go(13)};accept;;ida;123;",
-    f"b;{go(14)};ACCEPT;;;;",
-    f"B;{go(11)};accept;;ISS;;UniProtKB:P1",
-    f"B;{go(5)};reject;;;;",
-    f"B;{go(7)};;;;;",
-]
 ACCEPTED = {
     ("A", go(3), "RCA", False),
     ("A", go(13), "IDA", False),
     ("B", go(14), "RCA", False),
     ("B", go(11), "ISS", False),
 }
-ORIGIN = ["--reference", "PMID:99", "--assigned-by", "ZFIN"]
-
-
-@pytest.fixture
-def bring(small, home, tmp_path):
-    release = write_gaf(tmp_path / "a.gaf", [row("A", 1), row("B", 1), row("B", 2, qualifier="NOT")])
-
-    def bring(lines, curator="one", *more):
-        sheet = tmp_path / "sheet.csv"
-        sheet.write_bytes(lines if isinstance(lines, bytes) else "\n".join(lines).encode())
-        return run_cli(
-            "review", "import", sheet, "--annotations", release, "--ontology", small.obo, "--curator", curator, *more
-        )
-
-    return bring
-
-
-def decisions():
-    return projects.of_organism(["7955"]).decisions
-
-
-def export(tmp_path, kind):
-    code, _, messages = run_cli("review", "export", "--format", kind, *ORIGIN, "--out", tmp_path / f"out.{kind}")
-    assert code == 0, messages
-    return tmp_path / f"out.{kind}", messages
 
 
 def test_decisions_at_odds_are_pointed_out(bring, tmp_path):
@@ -246,7 +213,7 @@ def test_another_organisms_release_checks_nothing(begun, tmp_path):
     record({"term": go(5)})
     mouse = write_gaf(tmp_path / "mouse.gaf", [row("A", 5, taxon="taxon:10090")])
     assert "is of mouse" in run_cli("review", "export", "--format", "gaf", "--annotations", mouse, "--out", "-")[2]
-    with pytest.raises(InputError, match="is of mouse"):
+    with pytest.raises(InputError, match="zebrafish and mouse"):
         load_files(projects.of_organism(["7955"]), later=mouse)
 
 

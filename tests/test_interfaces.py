@@ -8,12 +8,14 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from builders import run_cli
+from builders import load_files, row, run_cli
 
 import gofunc
 from gofunc import Grid, InputError
@@ -55,6 +57,27 @@ def test_discover(project, planted, files, open_page):
         len(on_page) > 100 and on_page.equals(by_job[on_page.columns]) and by_job.equals(gofunc.predict(data).table())
     )
     assert by_command == from_project == tsv(by_job).decode()
+
+
+def test_a_classifier_learns_from_the_older_release_only_when_asked(project, planted, tmp_path, open_page):
+    newer = tmp_path / "newer.gaf"  # unlike the planted one, it leaves something to predict
+    newer.write_text(planted.old_path.read_text() + row("New", 1000, date="20190101") + "\n")
+    load_files(project, newer=newer)
+
+    def predicted(*options):
+        command = ["predict", "--project", "zebrafish", "--model", "knn", "--protocol", "paper", "--no-save"]
+        return run_cli(*command, *options, "--out", "-")[1]
+
+    page = open_page("Predict")
+    page.radio(key="purpose").set_value("Discover")
+    page.selectbox(key="predict-model").set_value("knn").run()
+    on_page = running.job_of(press(page, "Run", project), Job)
+    job = gofunc.DiscoverJob(inputs=project.inputs(), settings=gofunc.Settings(model="knn", protocol="paper"))
+    assert on_page.selection.earlier_release is job.selection.earlier_release is False
+    by_default = predicted()
+    assert by_default == tsv(job.run().table()).decode()
+    assert by_default != predicted("--earlier-release") == predicted("--previous", planted.old_path)
+    assert by_default == predicted("--previous", planted.old_path, "--no-earlier-release")
 
 
 def test_back_test(project, planted, dataset, files, open_page):
@@ -166,6 +189,53 @@ def test_arguments_that_contradict_or_miss_their_mark_are_refused(planted):
     with pytest.raises(InputError, match="options for 'knn'"):
         Grid(options={"knn": {"k": 1}})
     assert "for the dashboard" in run_cli("--project", "mouse", "projects")[2]
+
+
+def test_no_python_argument_is_silently_ignored(planted):
+    with pytest.raises(InputError, match="not both"):
+        gofunc.predict(planted.old, gofunc.Settings(model="svd"), model="ranker")
+    inputs = gofunc.Inputs(ontologies=planted.obo, older=planted.old_path, newer=planted.new_path)
+    for job_type in (gofunc.DiscoverJob, gofunc.BacktestJob, gofunc.ReleaseTestJob):
+        with pytest.raises(InputError, match="takes no scheduler"):
+            job_type(inputs=inputs).run(scheduler="x")
+    assert "is not used" in gofunc.DiscoverJob(inputs=replace(inputs, previous=planted.old_path)).cautions()[-1]
+    swept = gofunc.sweep(planted.old, planted.new, Grid("svd", 0.1, 1), top=5, reuse=False)
+    assert swept.table()["judged"].max() == 5
+    with pytest.raises(InputError, match="cannot count 200"):
+        swept.summary(top=200)
+
+
+def test_python_accepts_what_is_unambiguous(planted, dataset):
+    assert gofunc.Inputs(taxon=[10090]) == gofunc.Inputs(taxon=10090) == gofunc.Inputs(taxon=("10090",))
+    assert gofunc.Inputs(split_at="2012-01-01").split_at == date(2012, 1, 1)
+    assert gofunc.Selection(feature_sets="blast").feature_sets == ("blast",)
+    release = gofunc.load_annotations(planted.old_path, str(planted.obo))
+    by_path = gofunc.Dataset.of(release, features=[str(planted.domains)], feature_sets="interpro")
+    counts = gofunc.validate(by_path, gofunc.Dataset.of(planted.new), model="knn").counts()
+    assert counts == gofunc.validate(dataset, planted.new, model="knn").counts()
+
+
+def test_python_says_what_it_wants_in_place_of_anything_else(planted, dataset):
+    for call, wanted in [
+        (lambda: gofunc.predict("mouse.gaf"), "load_annotations"),
+        (lambda: gofunc.predict(planted.old, "svd"), "Settings"),
+        (lambda: gofunc.predict(planted.old, taxon_rules="rules.obo"), "load_taxon_rules"),
+        (lambda: gofunc.validate(planted.old, dataset), "a release alone"),
+        (lambda: gofunc.sweep(planted.old, "new.gaf"), "load_annotations"),
+        (lambda: gofunc.Dataset.of(planted.old, other_species=["human.gaf"]), "load_annotations"),
+        (lambda: gofunc.Dataset.of(planted.old, links="ids.gpi"), "load_links"),
+        (lambda: gofunc.Inputs(split_at="last year"), "a date such as"),
+        (lambda: gofunc.Inputs(older=planted.old), "the path of a file"),
+        (lambda: gofunc.DiscoverJob(inputs="mouse.gaf"), "Inputs"),
+    ]:
+        with pytest.raises(InputError, match=wanted):
+            call()
+
+
+@pytest.mark.parametrize(("module", "slow"), [("exporting", "numba"), ("running", "gofunc.models.ranker")])
+def test_a_command_imports_no_model_that_it_may_not_need(module, slow):
+    program = f"import sys, gofunc.cli.working, gofunc.workspace.{module}; sys.exit({slow!r} in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def public_callables():

@@ -81,6 +81,22 @@ def test_an_outdated_ontology_is_named_before_the_run_and_on_the_export(files, h
     assert not open_page("Predict").warning and not open_page("Export").warning
 
 
+def test_a_run_on_an_ontology_that_the_project_has_outgrown_is_to_be_run_again(files):
+    release = gofunc.load_annotations(files["newer"], files["ontologies"][1])
+    inputs = gofunc.Inputs(**files)
+    assert "Run it again" in running.caution_on(release, inputs, backtest=False)
+    assert "Add an ontology" in running.caution_on(release, inputs.on_ontology(files["ontologies"][1]), backtest=False)
+
+
+def test_a_back_test_on_a_much_newer_ontology_is_cautioned(files, caplog):
+    inputs = gofunc.Inputs(**files)
+    assert gofunc.BacktestJob(inputs=inputs).cautions() == []
+    job = gofunc.BacktestJob(inputs=inputs.on_ontology(files["ontologies"][0]))
+    assert "The ontology (2019-01-01) is much newer than older.gaf (2014-09-01)" in job.cautions()[0]
+    gofunc.validate(*job.loaded.pair, model="frequency")
+    assert caplog.messages == job.cautions()
+
+
 def test_discover_on_the_example_offers_nothing_that_its_release_holds_under_a_newer_term():
     newest, held = gofunc.load_ontology(example.INPUTS.ontologies[1]), set()
     for line in lzma.decompress(example.INPUTS.newer.read_bytes()).decode().splitlines():

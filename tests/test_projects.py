@@ -5,7 +5,7 @@ import pytest
 from builders import cut_short, go, load_files, row, run_cli, standing, undo_last, write_gaf
 
 from gofunc import InputError, example
-from gofunc.workspace import projects, storage
+from gofunc.workspace import merging, projects, storage
 from gofunc.workspace.inputs import Inputs, RoleFile
 from gofunc.workspace.placing import NewFiles, load_into
 from gofunc.workspace.stored_files import keep_copy
@@ -80,6 +80,71 @@ def test_a_named_project_is_made_on_first_use_and_refuses_another_organism(bring
     assert list(everything()) == ["My mice"]
 
 
+def test_a_mistyped_name_makes_no_project_unless_it_is_asked_for(mouse_and_rat, bring, release):
+    code, _, message = bring(release(MOUSE), "defer", "--project", "mosue")
+    assert code == 1 and "Did you mean 'mouse'?" in message and everything() == BOTH
+    assert "'mouse' is of the same organism" in bring(release(MOUSE), "defer", "--project", "mouse 2")[2]
+    run_cli("projects", "new", "mosue")
+    assert "in the project 'mosue'" in bring(release(MOUSE), "defer", "--project", "mosue")[2]
+
+
+def test_a_merge_keeps_every_entry_and_run_and_refuses_another_organism(mouse_and_rat, bring, release, home):
+    bring(release(MOUSE), "defer", "--project", "second")
+    run_cli("predict", "--project", "second", "--model", "frequency", "--out", "-")
+    entries = projects.named("mouse").decisions.entries() + projects.named("second").decisions.entries()
+    assert "Only projects of one organism" in run_cli("projects", "merge", "second", "--into", "rat")[2]
+    assert "into itself" in run_cli("projects", "merge", "second", "--into", "Second")[2]
+    assert f"decided in both: tp53 and {go(3)}" in run_cli("projects", "merge", "second", "--into", "mouse")[2]
+    assert everything() == BOTH | {"mouse": [["Tp53", go(3), "defer"]]}
+    assert projects.named("mouse").decisions.entries() == entries
+    assert [run.status().state for run in projects.named("mouse").runs()] == ["done"]
+
+
+def test_a_project_that_names_no_organism_takes_the_one_that_is_merged_into_it(mouse_and_rat):
+    files = projects.named("rat").inputs()
+    merging.merge(projects.named("rat"), projects.new("empty").update())
+    assert (projects.named("empty").record.organism, projects.named("empty").inputs()) == ("rat", files)
+
+
+@pytest.mark.parametrize(("backed_up", "after"), [(["mouse"], ["Mine"]), (["mouse", "two"], ["Mine", "mouse", "two"])])
+def test_a_restore_uses_the_organisms_only_project(bring, release, tmp_path, monkeypatch, backed_up, after):
+    for name in backed_up:
+        bring(release(MOUSE), "accept", "--project", name)
+    run_cli("review", "backup", "--out", backup := tmp_path / "kept.sqlite")
+    monkeypatch.setenv("GOFUNC_HOME", str(tmp_path / "elsewhere"))
+    bring(release(MOUSE), "defer", "--project", "Mine")
+    assert run_cli("review", "restore", backup)[0] == 0 and list(everything()) == after
+
+
+def test_a_page_says_when_its_project_is_not_there(mouse_and_rat, open_page):
+    assert "There is no project" in open_page("Predict", project="nosuch").error[0].value
+    doomed = projects.new("Mus & co_2").update()
+    page = open_page("Predict", project="Mus & co_2")
+    assert not page.error and "Mus & co_2" in page.pills(key="project").options
+    projects.delete(doomed)
+    assert "was deleted or merged" in page.run().error[0].value
+
+
+def test_a_project_with_decisions_and_no_release_says_so(mouse_and_rat, open_page):
+    projects.named("rat").set_inputs(Inputs())
+    assert "has decisions, but no release" in open_page("Data", project="rat").info[0].value
+
+
+def test_options_that_do_nothing_for_a_project_are_pointed_out(mouse_and_rat, bring, release, tmp_path):
+    stand_ins = ["--taxon", "9606", "--db", "ZFIN", "--type", "protein"]
+    said = run_cli("review", "export", "--format", "gaf", *ORIGIN, *stand_ins, "--out", "-")[2]
+    assert all(f"{option} has no effect" in said for option in stand_ins[::2])
+    (rules := tmp_path / "never_in_taxon.tsv").write_text(f"{go(3)}\tname\tNCBITaxon:{RAT}\trat\n")
+    said = bring(release(RAT), "accept", "--project", "rat", "--taxon-rules", rules, "--overwrite")[2]
+    assert "checked only this sheet" in said and everything() == BOTH
+
+
+def test_the_examples_credits_replace_nobody_elses(tmp_path):
+    (tmp_path / "CREDITS.md").write_text("mine")
+    assert "is left as it is" in run_cli("example", "--out", tmp_path)[2]
+    assert (tmp_path / "CREDITS.md").read_text() == "mine" and (tmp_path / "CREDITS-gofunc-example.md").exists()
+
+
 def test_a_refused_sheet_leaves_no_project(bring, release):
     assert bring(release(MOUSE), "maybe")[0] == 1 and projects.listed() == []
 
@@ -104,7 +169,7 @@ def test_a_sheet_of_two_organisms_gives_each_project_only_its_own_rows(mouse_and
     assert "1 skipped: of another organism" in bring(release(MOUSE), None, "--project", "new", sheet=sheet)[2]
     assert everything() == BOTH | {"new": BOTH["mouse"]}
     code, _, message = run_cli("review", "export", "--format", "gaf", *ORIGIN, "--out", tmp_path / "out.gaf")
-    assert code == 1 and "mouse, new are of one organism" in message
+    assert code == 1 and "mouse, new are of one organism" in message and "projects merge" in message
 
 
 def test_a_backup_covers_every_project_and_follows_a_renamed_one(mouse_and_rat, tmp_path, monkeypatch):

@@ -4,7 +4,8 @@ import shutil
 import subprocess
 
 import pytest
-from builders import go, load_files, row, run_cli, undo_last, write_gaf
+from builders import go, load_files, run_cli, undo_last
+from triaging import SHEET, decisions, export
 
 import gofunc
 from gofunc.curation.entries import Decision
@@ -16,41 +17,6 @@ from gofunc.workspace.loaded import load
 from gofunc.workspace.review import Review
 from gofunc.workspace.review_tables import triage_sheet
 from gofunc.workspace.sheet_import import read_sheet
-
-SHEET = [
-    "Gene;Term;Decision;Note;Evidence;PMID;With",
-    f'A;{go(3)};Accepted;"=1+1\tand\nmore";;;',
-    f"A;{go(13)};accept;;ida;123;",
-    f"b;{go(14)};ACCEPT;;;;",
-    f"B;{go(11)};accept;;ISS;;UniProtKB:P1",
-    f"B;{go(5)};reject;;;;",
-    f"B;{go(7)};;;;;",
-]
-ORIGIN = ["--reference", "PMID:99", "--assigned-by", "ZFIN"]
-
-
-@pytest.fixture
-def bring(small, home, tmp_path):
-    release = write_gaf(tmp_path / "a.gaf", [row("A", 1), row("B", 1), row("B", 2, qualifier="NOT")])
-
-    def bring(lines, curator="one", *more):
-        sheet = tmp_path / "sheet.csv"
-        sheet.write_bytes(lines if isinstance(lines, bytes) else "\n".join(lines).encode())
-        return run_cli(
-            "review", "import", sheet, "--annotations", release, "--ontology", small.obo, "--curator", curator, *more
-        )
-
-    return bring
-
-
-def decisions():
-    return projects.of_organism(["7955"]).decisions
-
-
-def export(tmp_path, kind):
-    code, _, messages = run_cli("review", "export", "--format", kind, *ORIGIN, "--out", tmp_path / f"out.{kind}")
-    assert code == 0, messages
-    return tmp_path / f"out.{kind}", messages
 
 
 def test_importing_twice_or_our_own_export_changes_nothing(bring, tmp_path):

@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from gofunc import __version__
-from gofunc.cli import files, jobs, predict, review
+from gofunc.cli import files, jobs, predict, projects, review
 from gofunc.cli.dashboard import ServerOptions, serve
 from gofunc.cli.options import gathered
 from gofunc.common.errors import InputError
@@ -21,7 +21,7 @@ COMMANDS = [
     files.fetch,
     files.inspect,
     files.example,
-    files.list_projects,
+    projects.manage,
 ]
 
 

@@ -24,8 +24,19 @@ def _for_submission(chosen: "list[Project]") -> "list[Project]":
     for first in real:
         twins = [other.name for other in real if other.record.is_of(first.record.taxa)]
         if len(twins) > 1:
-            raise InputError(f"The projects {', '.join(twins)} are of one organism. Choose one with --project.")
+            raise InputError(
+                f"The projects {', '.join(twins)} are of one organism. Choose one with --project, "
+                "or make them one with 'gofunc projects merge NAME --into OTHER'."
+            )
     return real or chosen
+
+
+def _note_unused(parts: "list[ProjectDecisions]", stand_ins: "StandIns") -> None:
+    for column, given in (("db", stand_ins.db), ("taxon", stand_ins.taxon)):
+        if given and not any(part.has_genes_without(column) for part in parts):
+            say(f"Note: every gene has its own {column}, so --{column} has no effect.")
+    if stand_ins.product_type and not any(part.has_untyped_genes for part in parts):
+        say("Note: every gene has its own type, so --type has no effect.")
 
 
 def _submission(parts: "list[ProjectDecisions]", stand_ins: "StandIns") -> "Submission":
@@ -34,6 +45,7 @@ def _submission(parts: "list[ProjectDecisions]", stand_ins: "StandIns") -> "Subm
     lacking = [part for part in parts if (part.table[["db", "taxon"]] == "").any(axis=None)]
     if (stand_ins.db or stand_ins.taxon) and len(lacking) > 1:
         raise InputError("--db and --taxon would apply to the genes of several projects. Choose one with --project.")
+    _note_unused(parts, stand_ins)
     return Submission.joined([part.submission(stand_ins) for part in parts])
 
 

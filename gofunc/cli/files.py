@@ -1,5 +1,6 @@
 """The commands that get files and describe them."""
 
+import filecmp
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +10,7 @@ import click
 from gofunc.cli import options
 from gofunc.cli.options import FileOptions
 from gofunc.cli.output import check_out, check_outside_workspace, progress_bar, say, write_table
-from gofunc.common.errors import DamagedError, InputError
+from gofunc.common.errors import InputError
 from gofunc.common.files import replacing
 from gofunc.workspace.organisms import ORGANISMS
 
@@ -19,13 +20,23 @@ _folder = click.option(
 )
 
 
+def _would_replace(path: Path, target: Path) -> bool:
+    return target.is_file() and not filecmp.cmp(path, target, shallow=False)
+
+
+def _copy_to(path: Path, target: Path) -> None:
+    check_outside_workspace(target)
+    if _would_replace(path, target):
+        say(f"Note: replacing {target}, which had other content.")
+    with replacing(target) as scratch:
+        shutil.copyfile(path, scratch)
+    click.echo(target)
+
+
 def _copy(paths: Iterable[Path], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
-        check_outside_workspace(folder / path.name)
-        with replacing(folder / path.name) as scratch:
-            shutil.copyfile(path, scratch)
-        click.echo(folder / path.name)
+        _copy_to(path, folder / path.name)
 
 
 def _fetch_tables(project: str | None, out: Path) -> None:
@@ -95,7 +106,12 @@ def example(out: Path) -> None:
     from gofunc.workspace.example_files import FOLDER, INPUTS
 
     check_outside_workspace(out)
-    _copy([*INPUTS.paths(), FOLDER / "CREDITS.md"], out)
+    _copy(INPUTS.paths(), out)
+    source, target = FOLDER / "CREDITS.md", out / "CREDITS.md"
+    if _would_replace(source, target):
+        say(f"{target} is left as it is, and the example's credits go beside it.")
+        target = out / "CREDITS-gofunc-example.md"
+    _copy_to(source, target)
 
 
 @click.command()
@@ -132,32 +148,3 @@ def inspect(files: FileOptions, out: Path | None) -> None:
         click.echo(sentence)
     if out:
         write_table(out, changed, "changes")
-
-
-@click.command("projects")
-def list_projects() -> None:
-    """List the workspace's projects."""
-    import pandas as pd
-
-    from gofunc.cli.working import open_workspace
-    from gofunc.formats.sheets import tsv
-    from gofunc.workspace import projects
-    from gofunc.workspace.home import home
-
-    open_workspace()
-    say(f"The workspace is {home()}")
-    rows = []
-    for project in projects.listed():
-        try:
-            decisions = str(len(project.decisions.current(["gene"])))
-        except DamagedError as error:
-            say(error)
-            decisions = "damaged"
-        latest = project.inputs().latest
-        rows.append(
-            (project.name, project.record.organism, latest.name if latest else "", len(project.runs()), decisions)
-        )
-    if not rows:
-        say("It has no projects yet. Load files on the Data page, or run a command on a release.")
-        return
-    click.echo(tsv(pd.DataFrame(rows, columns=["project", "organism", "release", "runs", "decisions"])), nl=False)

@@ -10,6 +10,7 @@ import click
 from gofunc.cli import options
 from gofunc.cli.options import FileOptions, ModelOptions, if_given
 from gofunc.cli.output import say, write_table
+from gofunc.common.errors import InputError
 from gofunc.models.registry import DEFAULT_MODEL
 
 if TYPE_CHECKING:
@@ -110,6 +111,8 @@ def crossval(files: FileOptions, model: ModelOptions, folds: int | None, schedul
     from gofunc.cli.working import done, inputs_of, note_unused_taxon_rules
     from gofunc.workspace.jobs import CrossValidationJob
 
+    if model.earlier_release:
+        raise InputError("Cross-validation cannot learn from an earlier release (--earlier-release).")
     selection = replace(model.selection(), earlier_release=files.previous is not None)
     inputs = inputs_of(files)
     job = CrossValidationJob(inputs=inputs, selection=selection, settings=model.settings(), **if_given(folds=folds))

@@ -94,6 +94,7 @@ class ModelOptions:
     upgrade: bool | None = None
     own_settings: tuple[str, ...] = ()
     feature_sets: tuple[str, ...] = ()
+    earlier_release: bool | None = None
 
     def shared(self) -> dict[str, Any]:
         """The fields of Settings that were given, and that a sweep's runs can share."""
@@ -121,7 +122,8 @@ class ModelOptions:
         from gofunc.data.feature_kinds import kind_named
         from gofunc.workspace.inputs import Selection
 
-        return Selection(feature_sets=tuple(kind_named(name).name for name in self.feature_sets) or None)
+        feature_sets = tuple(kind_named(name).name for name in self.feature_sets)
+        return Selection(feature_sets=feature_sets or None, earlier_release=self.earlier_release)
 
 
 release = click.argument("older", metavar="[ANNOTATIONS]", type=FILE, required=False)
@@ -171,6 +173,11 @@ modelling = together(
         help="[default: all three]",
     ),
     click.option("--previous", type=FILE, help="An earlier release to learn from."),
+    click.option(
+        "--earlier-release/--no-earlier-release",
+        default=None,
+        help="Whether to learn from the release before.  [default: with --previous, and for ranker]",
+    ),
     features,
     click.option(
         "--feature-set",

@@ -45,9 +45,10 @@ def predict(
     if doubtful and not settings.strict:
         raise InputError("--doubtful needs the strict protocol. The paper's keeps doubtful pairs among the others.")
     focus = Focus(genes=genes, under=under, papers=papers)
-    job = DiscoverJob(
-        inputs=inputs_of(files), selection=model.selection(), settings=settings, depth=max(top, DEPTH), focus=focus
-    )
+    inputs = inputs_of(files)
+    if files.previous and inputs.newer:  # it takes the place of the project's older release
+        inputs = replace(inputs, older=inputs.newer, newer=None)
+    job = DiscoverJob(inputs=inputs, selection=model.selection(), settings=settings, depth=max(top, DEPTH), focus=focus)
     job.check_focus()
     # Review opens a project's latest run, and would take a filtered one for the whole queue.
     with done(job, replace(files, no_save=files.no_save or bool(focus)), out) as ranking:

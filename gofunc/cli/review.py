@@ -10,6 +10,11 @@ from gofunc.cli.options import FILE, FileOptions
 from gofunc.cli.output import check_out, say, write
 from gofunc.common.errors import InputError
 
+TAXON_RULES_NOT_KEPT = (
+    "Note: --taxon-rules checked only this sheet, and the project keeps its own rules. "
+    "Give the file to 'review export' too, or load it on the Data page."
+)
+
 
 @click.group(commands=[export])
 def review() -> None:
@@ -27,6 +32,7 @@ def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> N
     from gofunc.cli.working import in_words, inputs_of, project_of, report_on
     from gofunc.workspace.loaded import load
     from gofunc.workspace.sheet_import import read_sheet
+    from gofunc.workspace.stored_files import known_checksum
 
     inputs = inputs_of(files)
     source = load(inputs)
@@ -36,6 +42,9 @@ def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> N
     rows = read_sheet(sheet, project, source, curator)
     project.take_from_command(inputs)
     imported = rows.save(overwrite=overwrite)
+    kept_rules = set(map(known_checksum, project.inputs().taxon_rules))
+    if not kept_rules.issuperset(map(known_checksum, files.taxon_rules)):
+        say(TAXON_RULES_NOT_KEPT)
     say(f"{imported.report}\nSaved {imported.changed:,} decisions in {place}.")
 
 

@@ -13,7 +13,7 @@ from gofunc.common.errors import InputError
 from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.workspace import migration, projects
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.loaded import LoadedInputs
+from gofunc.workspace.loaded import LoadedInputs, load
 from gofunc.workspace.project import Project
 
 if TYPE_CHECKING:
@@ -55,6 +55,21 @@ def inputs_of(files: FileOptions) -> Inputs:
     return inputs
 
 
+def _new_project(name: str, inputs: Inputs) -> Project:
+    taxa = load(inputs).taxa if inputs.ready else ()
+    if meant := projects.mistyped_as(name, taxa):
+        raise InputError(
+            f"There is no project '{name}'. Did you mean '{meant.name}'? "
+            "If you do want another, make it first with 'gofunc projects new NAME'."
+        )
+    if others := projects.all_of_organism(taxa):
+        say(
+            f"Note: '{name}' is a new project, though '{others[0].name}' is of the same organism. "
+            "'gofunc projects merge NAME --into OTHER' makes two into one."
+        )
+    return projects.new(name)
+
+
 def project_of(files: FileOptions, inputs: Inputs) -> Project:
     """The named project, or else that of the release. It may be new, and is then not on the disk yet."""
     if not files.project:
@@ -62,7 +77,7 @@ def project_of(files: FileOptions, inputs: Inputs) -> Project:
     project = projects.find(files.project)
     if project is None:
         is_example = files.project.casefold() == projects.EXAMPLE
-        project = projects.example() if is_example else projects.new(files.project)
+        project = projects.example() if is_example else _new_project(files.project, inputs)
     project.check_organism(inputs)
     return project
 
@@ -105,6 +120,8 @@ def done(
     project = project_of(files, job.inputs)
     for caution in job.cautions():
         say(f"Note: {caution}")
+    if job.selection.earlier_release and job.loaded.before_source(backtest=job.is_backtest) is None:
+        say("Note: there is no earlier release to learn from, so --earlier-release has no effect.")
     start = time.monotonic()
     with progress_bar() as progress:
         result = job.run(scheduler=scheduler, progress=progress)

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from gofunc.common.arguments import as_tuple, expect
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes
 from gofunc.common.caching import once_per_job, once_per_object
 from gofunc.common.errors import InputError
@@ -21,7 +24,10 @@ from gofunc.data.ingredients import Ingredients
 from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
 from gofunc.data.problem import Problem
+from gofunc.data.reading.features import read_features
 from gofunc.data.releases import align, check_other_species
+
+A_RELEASE = "a release from gofunc.load_annotations(path, ontology)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +76,7 @@ class Dataset:
     def of(
         annotations: "Annotations | Dataset",
         *,
-        features: Sequence[FeatureFile] = (),
+        features: Sequence[FeatureFile | str | Path] = (),
         feature_sets: Collection[str] | None = None,
         previous: Annotations | None = None,
         other_species: Sequence[Annotations] = (),
@@ -85,8 +91,8 @@ class Dataset:
             with everything would: files, species and links join those that it has, and `feature_sets` replaces its
             choice. With nothing to add, the dataset itself is returned.
         features
-            Files from `load_features`. If a file uses the release's own ids, its proteins that the release lacks
-            become genes with no annotation.
+            Files from `load_features`, or their paths, which are then read with no cache. If a file uses the
+            release's own ids, its proteins that the release lacks become genes with no annotation.
         feature_sets
             The names of the kinds of feature to use. The default is every kind in the files. If "interpro" is named
             and no file holds it, the entries that the release's IEA rows cite stand in.
@@ -118,12 +124,14 @@ class Dataset:
         >>> Dataset.of(dataset, previous=old).previous.name
         'zebrafish-2014-09.gaf.xz'
         """
+        expect(annotations, (Annotations, Dataset), "annotations", f"{A_RELEASE}, or a Dataset")
+        expect(links, Links, "links", "what gofunc.load_links returns", optional=True)
         given = Ingredients(
             release=annotations.annotations if isinstance(annotations, Dataset) else annotations,
-            files=tuple(features),
-            feature_sets=None if feature_sets is None else tuple(feature_sets),
-            previous=previous,
-            other_species=tuple(other_species),
+            files=tuple(map(_feature_file, as_tuple(features))),
+            feature_sets=None if feature_sets is None else as_tuple(feature_sets),
+            previous=None if previous is None else bare_release(previous, "previous"),
+            other_species=tuple(bare_release(other, "other_species") for other in as_tuple(other_species)),
             links=links or Links(),
         )
         if not isinstance(annotations, Dataset):
@@ -290,6 +298,21 @@ class Fold(Dataset):
 
 _BUILT_FROM: WeakKeyDictionary[Dataset, Ingredients] = WeakKeyDictionary()
 """Kept apart from the datasets, so that a changed copy does not inherit them and a cluster is not sent them."""
+
+
+def bare_release(given: Annotations | Dataset, name: str) -> Annotations:
+    """An argument that must be a release. A dataset will do only if it holds nothing else, which would be ignored."""
+    if isinstance(given, Dataset):
+        if given not in _BUILT_FROM or not _BUILT_FROM[given].is_release_alone:
+            raise InputError(f"{name} must be a release alone, as the rest of a Dataset would not be used.")
+        return _BUILT_FROM[given].release
+    expect(given, Annotations, name, A_RELEASE)
+    return given
+
+
+def _feature_file(given: FeatureFile | str | Path) -> FeatureFile:
+    expect(given, (FeatureFile, str, PathLike), "features", "files from gofunc.load_features, or their paths")
+    return given if isinstance(given, FeatureFile) else read_features(Path(given))
 
 
 def _build(ingredients: Ingredients) -> Dataset:

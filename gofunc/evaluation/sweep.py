@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import pandas as pd
 
+from gofunc.common.arguments import as_tuple
 from gofunc.common.arrays import Array
 from gofunc.common.caching import JobCache, job_cache
 from gofunc.common.errors import InputError
@@ -65,8 +66,8 @@ class Grid:
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "models", tuple(dict.fromkeys(self.models)))
-        object.__setattr__(self, "ps", tuple(dict.fromkeys(self.ps)))
+        object.__setattr__(self, "models", tuple(dict.fromkeys(as_tuple(self.models))))
+        object.__setattr__(self, "ps", tuple(dict.fromkeys(as_tuple(self.ps))))
         if not 0 < len(self.models) * len(self.ps) * self.repeats <= MAX_RUNS:
             raise InputError(f"A sweep needs from 1 to {MAX_RUNS:,} runs. Change the models, p or the repeats.")
         can_be_shared = [spec.name for spec in fields(Settings) if spec.name not in _SWEPT]
@@ -117,7 +118,7 @@ def _single_aspects(settings: Settings) -> list[Settings]:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The finished points of a grid. Counting to another depth, or by other evidence, needs no new run.
+    """The finished points of a grid. Counting to a lesser depth, or by other evidence, needs no new run.
 
     Attributes
     ----------
@@ -127,11 +128,14 @@ class Sweep:
         One for each finished run and aspect.
     missing
         The runs that are not finished, each with the aspects that it lacks.
+    top
+        How many predictions each point judged in each aspect. No count goes deeper.
     """
 
     grid: Grid
     points: Sequence[Point]
     missing: Sequence[Settings] = ()
+    top: int = MAX_TOP
 
     @classmethod
     def stored(cls, grid: Grid, store: PointStore) -> "Sweep":
@@ -150,13 +154,13 @@ class Sweep:
                 missing.append(replace(run, aspects=lacking))
         return cls(grid, points, missing)
 
-    def table(self, top: int = TOP, level: Level = "any") -> pd.DataFrame:
+    def table(self, top: int | None = None, level: Level = "any") -> pd.DataFrame:
         """A row for each run and aspect. A model with no p repeats its count at every p.
 
         Parameters
         ----------
         top
-            How many predictions to count in each aspect.
+            How many predictions to count in each aspect. The default is 250, or the sweep's own `top` if less.
         level
             The evidence that confirms: "any", "curated" or "experiment".
 
@@ -166,6 +170,12 @@ class Sweep:
             `model`, `p`, `seed`, `aspect`, `judged`, `confirmed` and `by_experiment`; the unfolded `annotations`, how
             many of those training `removed`, and how many the newer release `gained`.
         """
+        top = min(TOP, self.top) if top is None else top
+        if not 0 < top <= self.top:
+            raise InputError(
+                f"This sweep judged {self.top:,} predictions in each aspect, so it cannot count {top:,}. "
+                "Count fewer, or sweep again with a larger top."
+            )
         rows = []
         for point in self.points:
             run = point.settings
@@ -177,13 +187,13 @@ class Sweep:
         keys = [*_RUN_COLUMNS, "aspect"]
         return pd.DataFrame(rows, columns=keys + _COUNT_COLUMNS).sort_values(keys, ignore_index=True)
 
-    def summary(self, top: int = TOP, level: Level = "any") -> pd.DataFrame:
+    def summary(self, top: int | None = None, level: Level = "any") -> pd.DataFrame:
         """The confirmed predictions over the seeds, by model, p and aspect, and in total over complete runs.
 
         Parameters
         ----------
         top
-            How many predictions to count in each aspect.
+            How many predictions to count in each aspect. The default is 250, or the sweep's own `top` if less.
         level
             The evidence that confirms: "any", "curated" or "experiment".
 
@@ -262,7 +272,7 @@ def run_sweep(
         if store is not None:
             for point in made:
                 store.put(point)
-    return Sweep(grid, points)
+    return Sweep(grid, points, top=top)
 
 
 def steps(low: float, high: float, step: float) -> tuple[float, ...]:

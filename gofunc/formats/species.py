@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
 from gofunc.common.arrays import incidence
 from gofunc.common.errors import InputError
@@ -41,6 +40,8 @@ def is_mixed(gene_ids: pd.Series, taxa: pd.Series) -> bool:
     taxon_positions, distinct_taxa = pd.factorize(taxa[has_taxon])
     if len(distinct_taxa) < 2:
         return False
+    from scipy.sparse.csgraph import connected_components  # slow to import, and few files have two taxa
+
     gene_positions, distinct_genes = pd.factorize(gene_ids[has_taxon])
     genes_of_taxon = incidence(taxon_positions, gene_positions, (len(distinct_taxa), len(distinct_genes)))
     _, species_of_taxon = connected_components(genes_of_taxon @ genes_of_taxon.T)

@@ -1,18 +1,24 @@
-"""What a user should know before a run: an outdated ontology, and arguments that will have no effect."""
+"""What a user should know before a run: an ontology of the wrong age, and arguments that will have no effect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
 
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_kinds import ProteinLinks, kind_named
 from gofunc.data.releases import SAME_RELEASE
-from gofunc.models.perturbation import Classifier
-from gofunc.models.ranker import Ranker
+from gofunc.models.registry import CLASSIFIERS
 from gofunc.ranking.settings import MAX_SHARE, Settings
 
+MUCH_NEWER = timedelta(days=365)
+"""Within a year, GO changes too little to tell a back-test much of what came next."""
 
-def outdated_ontology(release: Annotations) -> str:
-    """A caution if a release was read with an ontology that is older than it is, or else an empty string."""
+
+def outdated_ontology(release: Annotations, at_hand: date | None = None) -> str:
+    """A caution if a release was read with an ontology that is older than it is, or else an empty string.
+
+    For a finished run, `at_hand` is the date of the ontology that the same job would take now.
+    """
     ontology = release.ontology
     lost = sum(finding.count for finding in release.report.findings if finding.cause == "term not in this ontology")
     if ontology.date and release.date:
@@ -25,10 +31,27 @@ def outdated_ontology(release: Annotations) -> str:
         return ""
     if lost:
         fact += f", and lacks the terms of {lost:,} of its rows"
+    remedy = "Add an ontology that is as new as the release."
+    if at_hand and at_hand > (ontology.date or date.min):
+        remedy = f"This run used that older ontology. Run it again, on the project's ontology of {at_hand}."
+    risk = "A gene may already have a suggested term under a newer one, and a suggested term may be obsolete."
+    return f"{fact}. {risk} {remedy}"
+
+
+def ontology_from_the_future(older: Annotations) -> str:
+    """A caution if a back-test's older release was read with a much newer ontology, or else an empty string."""
+    day = older.ontology.date
+    if not day or not older.date or day <= older.date + MUCH_NEWER:
+        return ""
     return (
-        f"{fact}. A gene may already have a suggested term under a newer one, and a suggested term may be obsolete. "
-        "Add an ontology that is as new as the release."
+        f"The ontology ({day}) is much newer than {older.name} ({older.date}). Its later terms and links leak into "
+        "the back-test, so the counts may be too high or too low. Test on an ontology as old as that release."
     )
+
+
+def ontology_caution(release: Annotations, *, backtest: bool, at_hand: date | None = None) -> str:
+    """Whichever of those two applies to the release that is predicted from."""
+    return (ontology_from_the_future(release) if backtest else "") or outdated_ontology(release, at_hand)
 
 
 def unused_arguments(dataset: Dataset, settings: Settings) -> Iterator[str]:
@@ -39,7 +62,7 @@ def unused_arguments(dataset: Dataset, settings: Settings) -> Iterator[str]:
         yield f"The model {model.name} hides nothing in training, so p has no effect."
     if dataset.previous is not None and not hides_annotations:
         yield f"The model {model.name} does not learn from the earlier release, which only marks what was removed."
-    if dataset.previous is not None and isinstance(model, Classifier) and settings.p != model.default_p:
+    if dataset.previous is not None and model.name in CLASSIFIERS and settings.p != model.default_p:
         yield f"The model {model.name} trains on the earlier release in place of p, so p has no effect."
     if not settings.strict and settings.max_share != MAX_SHARE:
         yield "The paper's protocol offers terms however common they are, so the largest share has no effect."
@@ -47,11 +70,13 @@ def unused_arguments(dataset: Dataset, settings: Settings) -> Iterator[str]:
     if unused := [kind.title for kind in kinds if not model.uses(kind)]:
         yield f"The model {model.name} does not use these feature sets: {', '.join(unused)}."
     has_links = any(isinstance(kind, ProteinLinks) and model.uses(kind) for kind in kinds)
-    if dataset.others and not has_links and not isinstance(model, Ranker):
+    if dataset.others and not has_links and model.name != "ranker":
         yield f"The model {model.name} does not use the other species with these feature sets."
 
 
-def cautions_before(dataset: Dataset, settings: Settings) -> list[str]:
-    """Both kinds, for one run."""
-    cautions = [outdated_ontology(dataset.annotations), *unused_arguments(dataset, settings)]
-    return [caution for caution in cautions if caution]
+def cautions_before(dataset: Dataset, runs: Iterable[Settings], *, backtest: bool) -> list[str]:
+    """Every caution for some runs on one dataset, once each."""
+    cautions = [ontology_caution(dataset.annotations, backtest=backtest)]
+    for settings in runs:
+        cautions += unused_arguments(dataset, settings)
+    return [caution for caution in dict.fromkeys(cautions) if caution]

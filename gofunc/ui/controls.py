@@ -10,7 +10,7 @@ from gofunc.data.annotations import LEVELS, Level
 from gofunc.data.feature_kinds import INTERPRO, selectable_kinds
 from gofunc.data.ontology import ASPECTS
 from gofunc.models.registry import model_type
-from gofunc.ranking.cautions import outdated_ontology, unused_arguments
+from gofunc.ranking import cautions
 from gofunc.ranking.settings import MAX_SHARE, PROTOCOLS, Settings
 from gofunc.ui import shell, state
 from gofunc.workspace import estimate
@@ -144,10 +144,10 @@ def options_by_model(page: str, models: Iterable[str]) -> dict[str, dict[str, An
 
 
 def ontology_caution(job: Job) -> None:
-    """Say which ontology a job will use, and warn if that is older than its release."""
+    """Say which ontology a job will use, and warn if that is of the wrong age for its release."""
     with st.spinner(state.READING):
         release = job.loaded.source(backtest=job.is_backtest)
-    if caution := outdated_ontology(release):
+    if caution := cautions.ontology_caution(release, backtest=job.is_backtest):
         shell.caution(caution)
     else:
         st.caption(shell.plain(f"It will use {release.name} with the ontology of {release.ontology.version}."))
@@ -155,7 +155,7 @@ def ontology_caution(job: Job) -> None:
 
 def unused_choices(job: Job) -> None:
     for settings in job.model_runs():
-        for note in unused_arguments(job.dataset, settings):
+        for note in cautions.unused_arguments(job.dataset, settings):
             st.caption(shell.plain(note))
 
 

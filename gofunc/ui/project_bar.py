@@ -3,6 +3,7 @@
 Each browser tab has its own open project, which its address names, so that one curator's switch moves no other.
 """
 
+import re
 from functools import partial
 
 import streamlit as st
@@ -15,6 +16,8 @@ _OPEN = "open-project"
 _TO_OPEN = "project-to-open"
 _CHOICE = "project"
 """The key of the control, and its name in the address."""
+_NOT_MARKDOWN = re.compile(r"[^\W\d_][^\W_]*(?:(?: & |[,.]? |[_'/-])[^\W_]+)*(?: \([^\W_]+\))?")
+"""Words with the usual signs between them, which Markdown shows as they are."""
 
 
 def opened() -> Project | None:
@@ -28,6 +31,13 @@ def switch_to(project: Project) -> None:
     projects.remember_opened(project)
 
 
+def close() -> None:
+    """Let go of the open project, which this tab has deleted."""
+    st.session_state.pop(_OPEN, None)
+    if following := projects.last_opened():
+        switch_to(following)
+
+
 def _holding_linked_run(listed: dict[str, Project]) -> str | None:
     run_id = st.query_params.get("run")
     for project in listed.values() if run_id else ():
@@ -39,6 +49,7 @@ def _holding_linked_run(listed: dict[str, Project]) -> str | None:
 def _choose(listed: dict[str, Project]) -> Project | None:
     before = opened()
     by_label = {_label(listed, project_id): project_id for project_id in listed}
+    by_label |= {project.name: project_id for project_id, project in listed.items()}
     in_address = st.query_params.get(_CHOICE, "")
     switched_to = st.session_state.pop(_TO_OPEN, None)
     for wanted in (switched_to, by_label.get(in_address, in_address), before and before.id):
@@ -46,7 +57,11 @@ def _choose(listed: dict[str, Project]) -> Project | None:
             return listed[wanted]
     if holding := _holding_linked_run(listed):
         return listed[holding]
-    return projects.last_opened()
+    instead = projects.last_opened()
+    if instead and (before or in_address):
+        gone = f"The project '{before.name}' was deleted or merged" if before else f"There is no project '{in_address}'"
+        shell.tell(f"{gone}, so '{instead.name}' is open instead.", shell.Tone.ERROR)
+    return instead
 
 
 def _clicked(listed: dict[str, Project]) -> None:
@@ -69,7 +84,9 @@ def _new_project_form() -> None:
 
 
 def _label(listed: dict[str, Project], project_id: str) -> str:
-    return shell.plain(listed[project_id].name)
+    """It is also what the address shows, so it is escaped only if it must be."""
+    name = listed[project_id].name
+    return name if _NOT_MARKDOWN.fullmatch(name) else shell.plain(name)
 
 
 def show() -> None:
@@ -78,7 +95,7 @@ def show() -> None:
             migration.migrate()
     listed = {project.id: project for project in projects.listed()}
     project = _choose(listed)
-    if project and _CHOICE not in st.session_state and _CHOICE not in st.query_params:
+    if project and _CHOICE not in st.session_state and st.query_params.get(_CHOICE) != _label(listed, project.id):
         st.query_params[_CHOICE] = _label(listed, project.id)  # from here on, the control keeps the address up to date
     st.session_state[_OPEN] = project
     if st.session_state.pop("go-to-data", False):

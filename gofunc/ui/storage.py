@@ -1,4 +1,4 @@
-"""Renaming a project, and seeing and deleting old runs and files."""
+"""Renaming or merging a project, and seeing and deleting old runs and files."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,9 +6,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from gofunc.ui import progress, shell
+from gofunc.ui import progress, project_bar, shell
 from gofunc.ui.loading import stored_file_label
-from gofunc.workspace import projects, storage
+from gofunc.workspace import merging, projects, storage
 from gofunc.workspace.project import Project
 
 
@@ -19,6 +19,7 @@ def _rename(project: Project, key: str) -> None:
 
 def _delete_project(project: Project) -> str:
     projects.delete(project)
+    project_bar.close()
     return f"Deleted the project '{project.name}'. Its files are still stored."
 
 
@@ -32,6 +33,35 @@ def _project(project: Project) -> None:
         if st.button("Delete the project", disabled=project.has_history, help=about):
             question = f"Delete the project '{project.name}' and its {shell.counted(len(project.runs()), 'run')}?"
             shell.ask(question, [], "Delete", partial(_delete_project, project))
+
+
+def _merge_into(project: Project, target: Project) -> str:
+    done = merging.merge(project, target)
+    project_bar.switch_to(target)
+    return done
+
+
+def _merge(project: Project) -> None:
+    targets = {target.id: target for target in merging.targets_for(project)}
+    if not targets:
+        return
+    st.subheader("Merge this project into another", anchor=False)
+    st.caption("For two projects of one organism. The other gains this one's decisions, their history and its runs.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Project to merge into",
+            list(targets),
+            index=None,
+            format_func=lambda key: targets[key].name,
+            key=f"merge-{project.id}",
+            width=300,
+        )
+        if st.button("Merge", disabled=chosen is None) and chosen:
+            target = targets[chosen]
+            question = f"Merge '{project.name}' into '{target.name}'? They cannot be parted again."
+            if not project.record.taxa or not target.record.taxa:
+                question += " One of them names no organism, so make sure that both are of the same one."
+            shell.ask(question, [], "Merge them", partial(_merge_into, project, target))
 
 
 def _runs(project: Project) -> None:
@@ -99,3 +129,4 @@ def show(project: Project | None) -> None:
         shell.ask(question, [], "Empty them", _clear_caches)
     if project:
         _project(project)
+        _merge(project)

@@ -128,8 +128,13 @@ def _read(path: Path) -> dict[ProjectRecord | None, list[Entry]]:
         raise DamagedError(f"{path.name} is damaged ({error}). {_REMEDY}") from error
 
 
-def _project_for(record: ProjectRecord, entries: Sequence[Entry], of_uid: Mapping[str, Project]) -> Project:
-    """The project that has some of these entries, or else one of the same name and organism, or else a new one."""
+def _project_for(
+    record: ProjectRecord, entries: Sequence[Entry], of_uid: Mapping[str, Project], in_backup: Sequence[ProjectRecord]
+) -> Project:
+    """The project that has some of these entries, or one of the same name and organism, or the organism's only one.
+
+    Otherwise it is a new one. Two projects that a backup keeps apart stay apart.
+    """
     for entry in entries:
         if entry.uid in of_uid:
             return of_uid[entry.uid]
@@ -141,6 +146,10 @@ def _project_for(record: ProjectRecord, entries: Sequence[Entry], of_uid: Mappin
         neither_has_a_taxon = not namesake.record.taxa and not record.taxa
         if namesake.record.is_of(record.taxa) or neither_has_a_taxon:
             return namesake
+    here = projects.all_of_organism(record.taxa)
+    there = [other for other in in_backup if other.is_of(record.taxa) and not other.is_example]
+    if len(here) == len(there) == 1:
+        return here[0]
     return projects.new(projects.free_name(record.name), record.taxa).update()
 
 
@@ -151,6 +160,11 @@ def add_entries(project: Project, entries: Sequence[Entry]) -> int:
     except DamagedError:
         project.set_decisions_aside()
     return project.decisions.add(entries)
+
+
+def listed_briefly(pairs: Sequence[str]) -> str:
+    named = "; ".join(pairs[:MOST_NAMED])
+    return named if len(pairs) <= MOST_NAMED else f"{named}; and {len(pairs) - MOST_NAMED:,} more"
 
 
 class Restored(NamedTuple):
@@ -168,35 +182,39 @@ class Restored(NamedTuple):
         words = f"Restored {sum(self.added.values()):,} entries ({by_project})."
         if not self.decided_twice:
             return words
-        named = "; ".join(self.decided_twice[:MOST_NAMED])
-        if len(self.decided_twice) > MOST_NAMED:
-            named += f"; and {len(self.decided_twice) - MOST_NAMED:,} more"
         return (
-            f"{words} These were decided both here and in the backup: {named}. "
+            f"{words} These were decided both here and in the backup: {listed_briefly(self.decided_twice)}. "
             "The later decision stands, and the full history has both."
         )
 
 
-def _decided_twice(here: Sequence[Entry], in_backup: Sequence[Entry]) -> list[str]:
+def decided_twice(here: Sequence[Entry], there: Sequence[Entry]) -> list[str]:
+    """The pairs that two histories each decided without knowing of the other."""
+
     def pairs_only_in(entries: Sequence[Entry], others: Sequence[Entry]) -> dict[tuple[str, str], str]:
         shared_uids = {entry.uid for entry in others}
         own = [entry.decision for entry in entries if entry.uid not in shared_uids]
         return {(made.gene, made.term): f"{made.symbol or made.gene} and {made.term}" for made in own}
 
-    only_here = pairs_only_in(here, in_backup)
-    return [name for pair, name in pairs_only_in(in_backup, here).items() if pair in only_here]
+    only_here = pairs_only_in(here, there)
+    return [name for pair, name in pairs_only_in(there, here).items() if pair in only_here]
 
 
 def restore(path: Path) -> Restored:
     """Add a backup's entries to those here, losing none of either."""
     of_uid = projects_by_uid()
     restored = Restored({}, [])
-    for record, entries in _read(path).items():
-        by_project = {_project_for(record, entries, of_uid): entries} if record else sort_into_projects(entries)
+    histories = _read(path)
+    records = [record for record in histories if record]
+    for record, entries in histories.items():
+        if record:
+            by_project = {_project_for(record, entries, of_uid, records): entries}
+        else:
+            by_project = sort_into_projects(entries)
         for project, own in by_project.items():
             absent = [entry for entry in own if entry.uid not in of_uid]
             restored.added[project.name] = restored.added.get(project.name, 0) + add_entries(project, absent)
             absent_uids = {entry.uid for entry in absent}
             here_before = [entry for entry in project.decisions.entries() if entry.uid not in absent_uids]
-            restored.decided_twice.extend(_decided_twice(here_before, own))
+            restored.decided_twice.extend(decided_twice(here_before, own))
     return restored

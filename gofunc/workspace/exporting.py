@@ -83,6 +83,10 @@ class ProjectDecisions:
         rows = self.table[self.table["decision"].isin(ANNOTATING)]
         return not all(map(product_type, rows["type"], rows["db"]))
 
+    def has_genes_without(self, column: str) -> bool:
+        """Whether any row for GO is of a gene whose file gave no `db`, or no `taxon`."""
+        return bool((self.table.loc[self.table["decision"].isin(ANNOTATING), column] == "").any())
+
     def submission(self, stand_ins: StandIns) -> Submission:
         """The accepted rows and the NOTs, by GO's rules."""
         stand_ins = replace(stand_ins, taxon=stand_ins.taxon or self.own_taxon)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from gofunc.common.arguments import as_tuple, expect
 from gofunc.common.errors import InputError
 
 SINGLE_ROLES = ("older", "newer", "previous", "later", "eco_mapping")
@@ -18,6 +20,20 @@ class RoleFile(NamedTuple):
     role: str
     """The name of a field of `Inputs`."""
     path: Path
+
+
+def _as_path(path: OnePath, role: str) -> Path:
+    expect(path, (str, PathLike), role, "the path of a file")
+    return Path(path)
+
+
+def _as_date(day: date | str) -> date:
+    if isinstance(day, datetime):
+        return day.date()
+    try:
+        return date.fromisoformat(str(day))
+    except ValueError:
+        raise InputError(f"split_at must be a date such as 2015-01-31, not '{day}'.") from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +65,9 @@ class Inputs:
     go_tables
         GO's tables for checking decisions, such as gorefs.yaml. Of two of one kind, the later counts.
     taxon
-        The taxa to keep from a release of several species.
+        The taxon or taxa to keep from a release of several species.
     split_at
-        With one release, the date at which a back-test splits it.
+        With one release, the date at which a back-test splits it. Text must be YYYY-MM-DD.
     """
 
     ontologies: tuple[Path, ...] = ()
@@ -84,8 +100,8 @@ class Inputs:
             id_maps: SomePaths = (),
             taxon_rules: SomePaths = (),
             go_tables: SomePaths = (),
-            taxon: tuple[str, ...] = (),
-            split_at: date | None = None,
+            taxon: str | int | Iterable[str | int] = (),
+            split_at: date | str | None = None,
         ) -> None: ...
 
     def __post_init__(self) -> None:
@@ -93,11 +109,12 @@ class Inputs:
             raise InputError("Give either a newer release or a date to split at (--split-at), not both.")
         for role in SINGLE_ROLES:
             path = getattr(self, role)
-            object.__setattr__(self, role, path and Path(path))
+            object.__setattr__(self, role, _as_path(path, role) if path else None)
         for role in SEVERAL_ROLES:
-            paths = getattr(self, role)
-            listed = [paths] if isinstance(paths, str | Path) else paths
-            object.__setattr__(self, role, tuple(dict.fromkeys(map(Path, listed))))
+            paths = [_as_path(path, role) for path in as_tuple(getattr(self, role))]
+            object.__setattr__(self, role, tuple(dict.fromkeys(paths)))
+        object.__setattr__(self, "taxon", tuple(map(str, as_tuple(self.taxon))))
+        object.__setattr__(self, "split_at", _as_date(self.split_at) if self.split_at else None)
 
     @property
     def ready(self) -> bool:
@@ -165,18 +182,19 @@ class Selection:
     feature_sets
         The names of the feature sets. None takes every set in the files.
     earlier_release
-        Whether to learn from the release before, if there is one.
+        Whether to learn from the release before, if there is one. With None the job decides: every model learns from
+        `Inputs.previous`, and only the ranker from the older of two releases.
     other_species
         Whether to use the other species, if there are any.
     """
 
     feature_sets: tuple[str, ...] | None = None
-    earlier_release: bool = True
+    earlier_release: bool | None = None
     other_species: bool = True
 
     def __post_init__(self) -> None:
         if self.feature_sets is not None:
-            object.__setattr__(self, "feature_sets", tuple(self.feature_sets))
+            object.__setattr__(self, "feature_sets", as_tuple(self.feature_sets))
 
 
 EVERYTHING = Selection()

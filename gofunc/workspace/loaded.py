@@ -168,7 +168,7 @@ class LoadedInputs:
             self.source(backtest=backtest),
             features=self.features,
             feature_sets=selection.feature_sets,
-            previous=self.before_source(backtest=backtest) if selection.earlier_release else None,
+            previous=None if selection.earlier_release is False else self.before_source(backtest=backtest),
             other_species=self.other_species if selection.other_species else (),
             links=self.links,
         )
@@ -254,6 +254,11 @@ def newest_ontology(paths: Sequence[Path]) -> Path:
 def _nearest_ontology(paths: Sequence[Path], day: date | None) -> Path:
     """The one nearest in date to a release. For a release with no date, it is the oldest."""
     return min(paths, key=lambda path: abs((ontology_date(path) or date.min) - (day or date.min)))
+
+
+def ontology_for(paths: Sequence[Path], release: Annotations, *, backtest: bool) -> Path:
+    """The one that a job takes to predict from a release."""
+    return _nearest_ontology(paths, release.date) if backtest else newest_ontology(paths)
 
 
 def _what_was_read(inputs: Inputs) -> tuple[object, ...]:

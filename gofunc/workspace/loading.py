@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
+from gofunc.common.arguments import as_tuple, expect
 from gofunc.common.errors import DamagedError
 from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
@@ -58,6 +60,11 @@ def _cached(key: Sequence[object], read: Callable[[], Bundle]) -> Bundle:
     return bundle
 
 
+def _source(path: str | Path) -> Path:
+    expect(path, (str, PathLike), "path", "the path of one file")
+    return Path(path)
+
+
 def load_ontology(path: str | Path) -> Ontology:
     """Read the Gene Ontology. The first reading of a file takes a few seconds, and later ones come from a cache.
 
@@ -71,7 +78,7 @@ def load_ontology(path: str | Path) -> Ontology:
     Ontology
         Its live terms with their is_a and part_of links, and what became of its retired ids.
     """
-    source = Path(path)
+    source = _source(path)
     source_checksum = checksum(source)
 
     def read() -> Bundle:
@@ -99,7 +106,7 @@ def load_links(*paths: str | Path) -> Links:
     Links
         All their links together, to pass as `links`.
     """
-    return sum((read_links(Path(path)) for path in paths), Links())
+    return sum((read_links(_source(path)) for path in paths), Links())
 
 
 def load_taxon_rules(*paths: str | Path) -> TaxonRules:
@@ -115,12 +122,12 @@ def load_taxon_rules(*paths: str | Path) -> TaxonRules:
     TaxonRules
         All of them together, to pass as `taxon_rules`.
     """
-    return completed(sum((read_taxon_rules(Path(path)) for path in paths), TaxonRules()))
+    return completed(sum((read_taxon_rules(_source(path)) for path in paths), TaxonRules()))
 
 
 def load_annotations(
     path: str | Path,
-    ontology: Ontology,
+    ontology: Ontology | str | Path,
     *,
     taxon: str | int | Iterable[str | int] = (),
     links: Links | None = None,
@@ -133,7 +140,7 @@ def load_annotations(
     path
         A GAF, GPAD or gene2go file, or a table of genes and terms, plain or compressed.
     ontology
-        The ontology to place its terms on. Releases that are compared need the same one.
+        The ontology to place its terms on, or its path. Releases that are compared need the same one.
     taxon
         For a file of several species, NCBI's number of the one to keep, or of several strains.
     links
@@ -146,9 +153,12 @@ def load_annotations(
     Annotations
         Its genes and rows. Its `report` counts each row that was skipped or remapped.
     """
-    source = Path(path)
-    given_taxa = [taxon] if isinstance(taxon, str | int) else taxon
-    taxa = sorted(map(named_taxon, given_taxa))
+    source = _source(path)
+    expect(ontology, (Ontology, str, PathLike), "ontology", "what gofunc.load_ontology returns, or a path")
+    expect(links, Links, "links", "what gofunc.load_links returns", optional=True)
+    if not isinstance(ontology, Ontology):
+        ontology = load_ontology(ontology)
+    taxa = sorted(map(named_taxon, as_tuple(taxon)))
     gene_info = links.genes if links and len(links.genes) else None
     eco = read_eco_mapping(Path(eco_mapping)) if eco_mapping else None
 
@@ -180,7 +190,7 @@ def load_features(path: str | Path, *, search: bool = True) -> FeatureFile:
     FeatureFile
         Its feature sets, to pass among the `features` of `Dataset.of`.
     """
-    source = Path(path)
+    source = _source(path)
 
     def read() -> Bundle:
         file = read_features(source, search=search)

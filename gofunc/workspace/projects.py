@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import count
 
 from gofunc.common.errors import InputError
@@ -21,6 +22,8 @@ from gofunc.workspace.stored_files import keep_copy
 EXAMPLE = example_files.PROJECT_NAME
 NO_ORGANISM = "unnamed organism"
 LONGEST_NAME = 60
+SLIP_SIMILARITY = 0.75
+"""One wrong or swapped letter leaves a name of four letters at least this similar to itself."""
 SAME_TABLE_SHARE = 0.9
 """A table with no taxon is a later version of one with the same name if it keeps this share of that one's pairs.
 Two organisms' tables can share their gene symbols, but not nearly all their annotations."""
@@ -53,6 +56,23 @@ def named(name: str) -> Project:
         return project
     names = ", ".join(project.name for project in listed()) or "none"
     raise InputError(f"There is no project '{name}' in the workspace {home()}. Its projects are: {names}.")
+
+
+def mistyped_as(name: str, taxa: Sequence[str]) -> Project | None:
+    """The project that an unknown name is probably a slip for, of those that could hold a release with these taxa.
+
+    Names that differ only in their numbers, such as 'mouse' and 'mouse 2', are meant to differ.
+    """
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalpha, text.casefold()))
+
+    fitting = {project.name.casefold(): project for project in listed() if project.record.can_hold(taxa)}
+    for close in get_close_matches(_clean(name).casefold(), fitting, cutoff=SLIP_SIMILARITY):
+        is_numbered = letters(close) == letters(name) and re.findall(r"\d+", close) != re.findall(r"\d+", name)
+        if not is_numbered:
+            return fitting[close]
+    return None
 
 
 def _checked_name(name: str) -> str:
@@ -130,13 +150,18 @@ def with_example_files() -> Project:
     return project
 
 
+def all_of_organism(taxa: Sequence[str]) -> list[Project]:
+    """An organism's projects, apart from the example."""
+    return [project for project in listed() if project.record.is_of(taxa) and not project.record.is_example]
+
+
 def of_organism(taxa: Sequence[str]) -> Project:
     """The project that is named after an organism, or else its first, or else a new one. It is never the example."""
     if not taxa:
         unnamed = find(NO_ORGANISM)
         return unnamed if unnamed and not unnamed.record.taxa else new(free_name(NO_ORGANISM))
     name = organism_name(taxa[0])
-    own = [project for project in listed() if project.record.is_of(taxa) and not project.record.is_example]
+    own = all_of_organism(taxa)
     namesakes = [project for project in own if project.name.casefold() == name]
     if own:
         return (namesakes or own)[0]

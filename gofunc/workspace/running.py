@@ -9,12 +9,14 @@ from typing import TypeVar
 from gofunc import __version__
 from gofunc.common.errors import DamagedError
 from gofunc.common.work import Progress, portion
+from gofunc.data.annotations import Annotations
+from gofunc.ranking.cautions import ontology_caution
 from gofunc.workspace import runs
 from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.jobs import JOBS, BacktestJob, EvaluationJob, Job, RankingJob
 from gofunc.workspace.jobs.base import Result
-from gofunc.workspace.loaded import load
+from gofunc.workspace.loaded import load, ontology_date, ontology_for
 from gofunc.workspace.project import Project
 from gofunc.workspace.records import as_plain, from_plain
 from gofunc.workspace.results import StoredMeasures, load_measures
@@ -63,7 +65,7 @@ def start(project: Project, job: Job) -> Run:
 def perform(run: Run, *, scheduler: str | None, progress: Progress) -> None:
     """What that process does."""
     job = job_of(run, Job)
-    result = job.run(scheduler=scheduler, progress=portion(progress, 0, WORKING_SHARE))
+    result = job.run(scheduler=scheduler if job.can_use_cluster else None, progress=portion(progress, 0, WORKING_SHARE))
     progress(WORKING_SHARE, "Saving the result")
     job.save(result, run.result)
 
@@ -104,6 +106,13 @@ def finished(project: Project, job_type: type[SomeJob]) -> dict[Run, SomeJob]:
             except DamagedError:
                 run.report(runs.damaged("record"))
     return found
+
+
+def caution_on(release: Annotations, project_inputs: Inputs, *, backtest: bool) -> str:
+    """What is wrong with the ontology that a finished run read its release with, given the project's files today."""
+    paths = project_inputs.ontologies
+    at_hand = ontology_date(ontology_for(paths, release, backtest=backtest)) if paths else None
+    return ontology_caution(release, backtest=backtest, at_hand=at_hand)
 
 
 def measures_of(run: Run) -> StoredMeasures:

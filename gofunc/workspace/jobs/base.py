@@ -1,16 +1,18 @@
 """What every job has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Generic, Self, TypeVar
 
 import msgspec
 
+from gofunc.common.arguments import expect
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
 from gofunc.data.dataset import Dataset
+from gofunc.models.registry import DEFAULT_MODEL
 from gofunc.ranking.cautions import cautions_before
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.settings import Settings
@@ -21,6 +23,17 @@ from gofunc.workspace.loading import code_checksum, digest, has_diamond
 from gofunc.workspace.stored_files import known_checksum
 
 Result = TypeVar("Result")
+
+
+def learns_from_earlier_release(inputs: Inputs, models: Iterable[str], *, backtest: bool) -> bool:
+    """The default of `Selection.earlier_release`.
+
+    A release that was given as the earlier one is there to be learnt from. The older of two was given for back-tests,
+    so only the ranker takes it unasked: a classifier would train on it in place of p.
+    """
+    if inputs.newer and not backtest:
+        return set(models) == {DEFAULT_MODEL}
+    return inputs.previous is not None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,17 +51,31 @@ class Job(ABC, Generic[Result]):
     kind: ClassVar[str]
     """Its name in a run's record."""
     has_result_file: ClassVar[bool] = True
+    can_use_cluster: ClassVar[bool] = False
+    """Whether it has independent parts, for a Dask scheduler to share out."""
 
     inputs: Inputs
     selection: Selection = EVERYTHING
 
     def __post_init__(self) -> None:
+        expect(self.inputs, Inputs, "inputs", "a gofunc.Inputs")
+        expect(self.selection, Selection, "selection", "a gofunc.Selection")
         if not self.inputs.ontologies:
             raise InputError("No ontology is given. Give go-basic.obo (--ontology on the command line).")
         if not self.inputs.older:
             raise InputError("No annotations are given. Give a release.")
         if self.is_backtest and not self.inputs.can_backtest:
             raise InputError(NEEDS_A_PAIR)
+        runs = self.model_runs()
+        for settings in runs:
+            expect(settings, Settings, "settings", "a gofunc.Settings")
+        if self.selection.earlier_release is None:
+            learns = learns_from_earlier_release(self.inputs, [run.model for run in runs], backtest=self.is_backtest)
+            object.__setattr__(self, "selection", replace(self.selection, earlier_release=learns))
+
+    def _refuse_scheduler(self, scheduler: str | None) -> None:
+        if scheduler is not None:
+            raise InputError(f"A {self.kind} job takes no scheduler. Only sweeps and cross-validation use a cluster.")
 
     @property
     @abstractmethod
@@ -72,6 +99,7 @@ class Job(ABC, Generic[Result]):
         ----------
         scheduler
             The address of a Dask scheduler, for the jobs that have independent parts: sweeps and cross-validation.
+            The others refuse one.
         progress
             Told the share done and the current step. It cancels the work by raising.
         """
@@ -97,9 +125,7 @@ class Job(ABC, Generic[Result]):
 
     def cautions(self) -> list[str]:
         """What its user should know before it runs, a sentence or two each."""
-        dataset = self.dataset
-        found = [caution for settings in self.model_runs() for caution in cautions_before(dataset, settings)]
-        return list(dict.fromkeys(found))
+        return cautions_before(self.dataset, self.model_runs(), backtest=self.is_backtest)
 
     def paths(self) -> list[Path]:
         """Every file that it names."""

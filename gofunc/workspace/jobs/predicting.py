@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from gofunc.common.work import Progress, silent
 from gofunc.curation.focus import Focus
 from gofunc.curation.lookup import genes_named
-from gofunc.curation.suggestions import Suggestions
 from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.backtest import TOP, Backtest, LaterRelease, backtest
-from gofunc.models.ranker import rests_on_sequence
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.prediction import DEPTH, Ranking, rank
 from gofunc.ranking.settings import MAX_SHARE, Settings
@@ -21,6 +19,10 @@ from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.jobs.base import Job, Result
 from gofunc.workspace.loading import load_features
 from gofunc.workspace.results import StoredRanking, load_ranking, save_ranking
+
+# The proposals and the ranker are imported where they are used, so that the other jobs' commands start sooner.
+if TYPE_CHECKING:
+    from gofunc.curation.suggestions import Suggestions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,8 @@ class RankingJob(Job[Result]):
 
     def with_chains(self, ranking: Ranking) -> Ranking:
         """A ranking with what the queue adds to each pair: its chain, label and cautions."""
+        from gofunc.models.ranker import rests_on_sequence
+
         from_features = rests_on_sequence(ranking.drivers) | self.settings.scorer.needs_features
         return replace(ranking, pairs=suggestions(ranking.pairs, ranking.annotations, from_features))
 
@@ -70,13 +74,13 @@ class RankingJob(Job[Result]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscoverJob(RankingJob[Suggestions]):
+class DiscoverJob(RankingJob["Suggestions"]):
     """Rank the annotations that the latest release lacks, on the newest ontology.
 
     Parameters
     ----------
     inputs
-        The files. With two releases, the model may learn from the step between them.
+        The files. With two releases, the model may learn from the step between them, and `previous` is not used.
     selection
         Which of them the model may see, beside the release.
     settings
@@ -97,6 +101,13 @@ class DiscoverJob(RankingJob[Suggestions]):
     def is_backtest(self) -> bool:
         return False
 
+    def cautions(self) -> list[str]:
+        cautions = super().cautions()
+        older, previous = self.inputs.older, self.inputs.previous
+        if self.inputs.newer and older and previous:
+            cautions.append(f"{previous.name} is not used, as the release before the newer one is {older.name}.")
+        return cautions
+
     def check_focus(self) -> None:
         """Refuse an unknown gene, term or paper without waiting for a search of the sequences."""
         loaded = self.loaded
@@ -106,7 +117,10 @@ class DiscoverJob(RankingJob[Suggestions]):
             release = Dataset.of(release, features=files, links=loaded.links).annotations
         self.focus.scope(release, loaded.links, self.settings.aspects)
 
-    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Suggestions:
+    def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> "Suggestions":
+        from gofunc.curation.suggestions import Suggestions
+
+        self._refuse_scheduler(scheduler)
         dataset = self.dataset
         scope = self.focus.scope(dataset.annotations, dataset.links, self.settings.aspects)
         ranking = rank(
@@ -150,6 +164,7 @@ class BacktestJob(RankingJob[Backtest]):
         return True
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Backtest:
+        self._refuse_scheduler(scheduler)
         dataset = self.dataset
         later = LaterRelease.of(dataset, self.loaded.pair[1])
         rules = self.loaded.taxon_rules

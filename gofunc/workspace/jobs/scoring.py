@@ -17,7 +17,6 @@ from gofunc.evaluation import crossval
 from gofunc.evaluation.backtest import LaterRelease
 from gofunc.evaluation.measures import AspectMeasures, GroundTruth
 from gofunc.evaluation.scores import Scores
-from gofunc.ranking.cautions import outdated_ontology
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.inputs import RELEASE_ALONE, Selection
 from gofunc.workspace.jobs.base import Job
@@ -119,6 +118,7 @@ class CrossValidationJob(_ModelEvaluationJob):
     """
 
     kind: ClassVar[str] = "cross-validation"
+    can_use_cluster: ClassVar[bool] = True
 
     selection: Selection = _NO_EARLIER_RELEASE
     folds: int = crossval.FOLDS
@@ -165,6 +165,7 @@ class ReleaseTestJob(_ModelEvaluationJob):
         return True
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Evaluation:
+        self._refuse_scheduler(scheduler)
         truth = self.truth()
         labelled_genes = np.flatnonzero(row_sizes(truth.labels))
         scores = crossval.score_release(self.dataset, self.settings, labelled_genes, progress)
@@ -202,10 +203,6 @@ class ScoreTableJob(EvaluationJob):
     def model_runs(self) -> list[Settings]:
         return []
 
-    def cautions(self) -> list[str]:
-        caution = outdated_ontology(self.dataset.annotations)
-        return [caution] if caution else []
-
     def paths(self) -> list[Path]:
         return [*super().paths(), Path(self.table)]
 
@@ -213,6 +210,7 @@ class ScoreTableJob(EvaluationJob):
         return replace(super().moved(move), table=move(Path(self.table)))
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Evaluation:
+        self._refuse_scheduler(scheduler)
         truth = self.truth()
         if not truth.labels.nnz:
             raise InputError("There are no curated annotations to judge against. Give a release that has some.")

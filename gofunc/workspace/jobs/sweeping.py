@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
+from gofunc.common.arguments import expect
 from gofunc.common.work import Progress, silent
 from gofunc.evaluation.backtest import MAX_TOP, LaterRelease
 from gofunc.evaluation.sweep import Grid, Sweep, run_sweep
@@ -30,9 +31,14 @@ class SweepJob(Job[Sweep]):
 
     kind: ClassVar[str] = "sweep"
     has_result_file: ClassVar[bool] = False
+    can_use_cluster: ClassVar[bool] = True
 
     grid: Grid = field(default_factory=Grid)
     top: int = MAX_TOP
+
+    def __post_init__(self) -> None:
+        expect(self.grid, Grid, "grid", "a gofunc.Grid")
+        super().__post_init__()
 
     @property
     def is_backtest(self) -> bool:
