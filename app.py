@@ -30,7 +30,7 @@ def main(first_page: str = "Data") -> None:
     with shell.errors_shown():
         project_bar.show()
         if page is not pages["Review"]:
-            component.remind()
+            component.remind(exporting=page is pages["Export"])
         shell.show(page)
 
 

@@ -96,6 +96,11 @@ def script(seed, length):
         length -= len(note) + 3 if note else 1
 
 
+def type_keys(page, *keys):
+    for key in keys:
+        page.keyboard.press(key, delay=50)
+
+
 def type_piece(page, note, key):
     if note:
         page.keyboard.type(f"n{note}", delay=50)
@@ -130,8 +135,9 @@ def test_every_key_is_saved_or_reported_through_a_reload_a_colleague_and_a_resta
         page.keyboard.type("nhalf a ", delay=50)
         page.reload()
         expect(field(page, "Note")).to_have_value("half a ")
-        page.keyboard.type("note\nd", delay=50)
-        meant[in_hand] = ("one", "defer", "", "half a note")
+        page.keyboard.type("note\nand more", delay=50)
+        type_keys(page, "Escape", "d")
+        meant[in_hand] = ("one", "defer", "", "half a note\nand more")
 
         contested = b.row_in_hand(page)
         while b.row_in_hand(colleague) != contested:
@@ -139,7 +145,7 @@ def test_every_key_is_saved_or_reported_through_a_reload_a_colleague_and_a_resta
         page.keyboard.type("nmine", delay=50)
         type_piece(colleague, "theirs", "d")
         b.wait_until_saved(colleague)
-        page.keyboard.type("\nx", delay=50)
+        type_keys(page, "Escape", "x")
         meant[contested] = ("two", "defer", "", "theirs")
         work(15)
     work(30)
@@ -161,7 +167,8 @@ def test_two_curators_on_one_row_a_swap_onto_a_rejection_and_whose_undo_it_is(ch
     press(second, "Dismiss")
     b.fill(second, "Curator", "two")
 
-    first.keyboard.type("nnot sure\n")
+    first.keyboard.type("nnot sure")
+    first.keyboard.press("Escape")
     field(second, "Evidence code").select_option("IDA")
     field(second, "Reference").fill("123")
     press(second, "Accept")
@@ -292,3 +299,47 @@ def test_review_says_when_there_is_a_newer_run_and_what_is_new_in_it(chromium, u
     page.get_by_role("button", name="Review the new ones").click()
     page.locator("#support").wait_for()
     assert "queue=New" in page.url
+
+
+def test_keys_that_were_meant_for_something_else_decide_nothing_for_good(chromium, home):
+    with b.server(home, command=SLOW_SERVER) as url:
+        page = desk(chromium, url)
+        in_hand = b.row_in_hand(page)
+        page.get_by_role("textbox", name="Search").fill("membrane")
+        field(page, "Note").click()
+        page.keyboard.type("about the row that I was looking at", delay=100)
+        b.settle(page)
+        assert "search=membrane" in page.url
+        type_keys(page, "Escape", "d")
+        b.wait_until_saved(page)
+        only = {in_hand: ("about the row that I was looking at",)}
+        assert stored(home, "note") == only
+
+        page = desk(chromium, url)
+        page.keyboard.type("add data", delay=30)
+        page.keyboard.type(" too")
+        press(page, "Undo those")
+        b.press(page, "More filters")
+        page.wait_for_timeout(2000)
+        page.keyboard.type("dlg4")
+        expect(page.locator(".notices")).to_contain_text("a panel was open")
+        page.keyboard.press("Escape")
+        b.wait_until_saved(page)
+        assert stored(home, "note") == only
+
+
+def test_two_tabs_show_the_same_form_and_export_points_out_what_is_not_saved(chromium, url, home):
+    context = chromium.new_context()
+    context.add_cookies([{"name": "gofunc_curator", "value": "one", "url": url}])
+    first, second = context.new_page(), context.new_page()
+    for page in (first, second):
+        page.goto(f"{url}/review")
+        page.locator("#support").wait_for(timeout=180_000)
+    field(first, "Note").fill("from the first tab")
+    expect(field(second, "Note")).to_have_value("from the first tab", timeout=2000)
+    type_keys(second, "a", "k")
+    field(second, "Reference").fill("PMID:9")
+    second.get_by_text("Your changes are not saved").wait_for()
+    b.go_to(second, "Export")
+    second.get_by_text("What you typed on 1 row in Review is not saved yet").wait_for()
+    assert list(stored(home, "note").values()) == [("from the first tab",)]

@@ -206,5 +206,5 @@ def test_the_outline_runs_from_the_nearest_known_term_to_the_best_children(small
         (at[1], 0, "known", "the gene has it"),
         (at[2], 1, "open", "parent, scores 0.50"),
         (at[3], 2, "suggested", ""),
-        (at[4], 3, "open", "a part"),
+        (at[4], 3, "open", "child by part_of"),
     ]

@@ -1,5 +1,6 @@
 """Importing triaged sheets."""
 
+import itertools
 import shutil
 import subprocess
 
@@ -10,7 +11,7 @@ from triaging import SHEET, decisions, export
 import gofunc
 from gofunc.curation.entries import Decision
 from gofunc.curation.filters import Filters
-from gofunc.formats.sheets import read_triage_sheet, xlsx
+from gofunc.formats.sheets import read_triage_sheet, tsv, xlsx
 from gofunc.workspace import projects, running
 from gofunc.workspace.exporting import ProjectDecisions
 from gofunc.workspace.loaded import load
@@ -85,7 +86,7 @@ def test_an_empty_cell_erases_nothing_and_a_note_with_no_decision_is_reported(br
     header = "gene,term,decision,note,evidence,reference"
     bring([header, f"A,{go(3)},accept,NF-κB ≥2 ✓,IDA,123", f"A,{go(5)},accept,why,IDA,123"])
     messages = bring([header, f"A,{go(3)},accept,,IMP,", f"A,{go(5)},reject,,,", f"A,{go(7)},,a thought,,"])[2]
-    assert "a note or a reason, but no decision to keep it with (line 4)" in messages
+    assert "a paper, but no decision to keep it with (line 4)" in messages
     assert standing("decision", "note", "evidence", "reference") == [
         ["A", go(3), "accept", "NF-κB ≥2 ✓", "IMP", "PMID:123"],
         ["A", go(5), "reject", "why", "", ""],
@@ -133,10 +134,20 @@ def test_a_sheet_that_libreoffice_saved_again_imports_unchanged(planted, home, t
     sheet = triage_sheet(review, project.decisions, listing)[: len(NOTES)].assign(decision="accept", note=NOTES)
     (filled := tmp_path / "filled.xlsx").write_bytes(xlsx(sheet))
 
-    def saved_again(*paths):
-        for kind in ("xlsx", "csv:Text - txt - csv (StarCalc):44,34,76"):
+    def saved_again(*paths, kinds=("xlsx", "csv:Text - txt - csv (StarCalc):44,34,76"), reading=()):
+        for kind in kinds:
             profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-            command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", tmp_path / "again", *paths]
+            command = [
+                "soffice",
+                profile,
+                "--headless",
+                *reading,
+                "--convert-to",
+                kind,
+                "--outdir",
+                tmp_path / "again",
+                *paths,
+            ]
             subprocess.run(command, check=True, capture_output=True)
             yield from (tmp_path / "again" / f"{path.stem}.{kind.partition(':')[0]}" for path in paths)
 
@@ -153,7 +164,10 @@ def test_a_sheet_that_libreoffice_saved_again_imports_unchanged(planted, home, t
     imported(filled)
     (triage := tmp_path / "triage.xlsx").write_bytes(xlsx(triage_sheet(review, project.decisions, listing)[:20]))
     (exported := tmp_path / "decisions.xlsx").write_bytes(xlsx(ProjectDecisions.of(project).sheet()))
-    for path in saved_again(triage, exported):
+    (as_text := tmp_path / "text.tsv").write_bytes(tsv(ProjectDecisions.of(project).sheet()))
+    in_its_own_encoding = saved_again(triage, exported, kinds=["csv"])
+    with_numbers_and_dates = saved_again(as_text, reading=["--infilter=CSV:9,34,76,1,,0,false,true"])
+    for path in itertools.chain(saved_again(triage, exported), in_its_own_encoding, with_numbers_and_dates):
         changed, report = imported(path)
         assert (changed, report.count("noted")) == (0, len(NOTES))
 
@@ -173,3 +187,18 @@ def test_ranks_are_read_however_they_are_formatted(tmp_path):
         "\n".join(["gene\tterm\tdecision\trank", *(f"A\t{go(3)}\taccept\t{cell}" for cell in cells)])
     )
     assert read_triage_sheet(sheet)["rank"].tolist() == ["7", "7", "1200", "1200", "1200", "1200", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("cells", "told"),
+    [
+        ({"decision": "NOT"}, "skipped: cannot be saved: a NOT needs its own evidence"),
+        ({"decision": ""}, "skipped: its decision was emptied"),
+        ({"term_name": "growth"}, "skipped: its name is that of another term"),
+        ({"decision": "reject", "reference": "77"}, "noted: saved without its paper"),
+        ({"decision": "defer", "at": ""}, "noted: replaces an earlier decision by one, which the sheet did not show"),
+    ],
+)
+def test_no_edit_of_a_sheet_is_passed_over_in_silence(bring, cells, told):
+    bring(["gene,term,decision,evidence,pmid", f"A,{go(3)},accept,IMP,5"])
+    assert told in bring(tsv(ProjectDecisions.of(projects.listed()[0]).sheet().assign(**cells)))[2]

@@ -232,7 +232,8 @@ class Curator:
         saved = sum(self.model.take_row(step, shown[gene, term], *typed) for gene, term, *typed in rows)
         self.model.steps += [step] if saved else []
         report = imported.report
-        assert (imported.changed, report.count("skipped") + report.count("noted")) == (saved, len(table) - saved)
+        repeated = sum(finding.count for finding in report.findings if finding.cause == "already recorded")
+        assert (imported.changed, report.count("skipped") + repeated) == (saved, len(table) - saved)
         return bool(saved)
 
     def back_up(self):

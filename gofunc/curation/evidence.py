@@ -204,6 +204,16 @@ def _testimonies(subject: _Subject, relatives: Relatives, term: int, most: int) 
     return testimonies
 
 
+def _one_for_each_gene(testimonies: Sequence[_Testimony]) -> list[_Testimony]:
+    """A release may hold a gene under several accessions. The first of them that has an experiment speaks for all."""
+    by_gene: dict[tuple[str, str], _Testimony] = {}
+    for testimony in testimonies:
+        gene = testimony.witness.taxon, testimony.witness.symbol
+        if gene not in by_gene or (testimony.papers and not by_gene[gene].papers):
+            by_gene[gene] = testimony
+    return list(by_gene.values())
+
+
 def _papers_in_words(testimonies: Sequence[_Testimony], papers: Collection[str], symbol: str) -> str:
     if not testimonies:
         return ""
@@ -284,6 +294,7 @@ class Evidence:
                     testimonies += _testimonies(subject, relatives, term, SHOWN_OF_OTHER_SPECIES)
             companions = self._companions(gene, term, carriers)
         testimonies.sort(key=lambda testimony: -testimony.witness.likeness)
+        testimonies = _one_for_each_gene(testimonies)
         papers = sorted(set().union(*(testimony.papers for testimony in testimonies)))
         return Support(
             pd.DataFrame([testimony.witness for testimony in testimonies], columns=list(_Witness._fields)),

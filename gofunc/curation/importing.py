@@ -22,12 +22,14 @@ from gofunc.curation.precedents import Precedents
 from gofunc.curation.proposals import CURATED_SIMILARITY
 from gofunc.curation.relations import usual_relations
 from gofunc.data.links import match_proteins, no_pairs
+from gofunc.formats.sheets import could_be_resaved
 
 _ORIGIN = "sheet "
 """What a decision from a sheet has in place of a run, before the digest of the sheet's rows."""
 _OF_ANY_DECISION = ("reason", "note")
 _OF_AN_ANNOTATION = ("suggested", "relation", "evidence", "reference", "with_from")
 _SIMILARITY = ("ISS", "ISO")
+_PAPERS = ("PMID:", "DOI:")
 Row = Mapping[str, Any]
 
 
@@ -38,10 +40,13 @@ class Imported(NamedTuple):
 
 
 class _Fate(NamedTuple):
-    """Why a row was not saved."""
+    """What became of a row, as its report says it."""
 
     outcome: Outcome
     cause: str
+
+
+_SAVED = _Fate("noted", "saved")
 
 
 def proposal_cell(evidence: str, with_from: str) -> str:
@@ -55,14 +60,19 @@ def _usable_rows(rows: pd.DataFrame, report: Report, clerk: Clerk) -> tuple[pd.D
     ids = pd.Index(rows["gene"], dtype=str).unique()
     genes = match_proteins(ids, release, clerk.links, no_pairs())[ids.get_indexer(pd.Index(rows["gene"]))]
     terms = release.ontology.positions(rows["term"])
+    names = release.ontology.terms["name"]
     rows = rows.assign(gene=genes, term=release.ontology.ids[terms], position=terms)
     is_undecided = rows["decision"] == ""
-    has_text = rows[[name for name in _OF_ANY_DECISION if name in rows]].ne("").any(axis="columns")
+    cells = rows.reindex(columns=["reason", "note", "reference", "at", "name"], fill_value="").astype(str)
+    has_text = (cells["reason"] != "") | (cells["note"] != "") | cells["reference"].str.startswith(_PAPERS)
+    is_renamed = cells["name"].isin(names) & (cells["name"] != names.array[terms]) & (terms >= 0) & ("at" in rows)
     causes = {
-        "a note or a reason, but no decision to keep it with": is_undecided & has_text,
+        "its decision was emptied, which withdraws nothing; reject or defer it": is_undecided & (cells["at"] != ""),
+        "a note, a reason or a paper, but no decision to keep it with": is_undecided & has_text,
         "no decision": is_undecided,
         f"gene not in {release.name}": rows["gene"] < 0,
         "term obsolete or not in this ontology": rows["position"] < 0,
+        "its name is that of another term than its id; to swap a term, change the id": is_renamed,
         "repeats an earlier row": rows.drop(columns=["line", "rank"], errors="ignore").duplicated(),
     }
     for cause, applies in causes.items():
@@ -85,9 +95,24 @@ def _stated(row: Row, precedents: Precedents) -> dict[str, str]:
     return stated
 
 
-def _text(value: str) -> list[str]:
-    """A spreadsheet may trim a cell, or change its line breaks."""
-    return value.split()
+def _evidence(decision: Decision) -> tuple[str, str, str]:
+    return decision.evidence, decision.reference, decision.with_from
+
+
+def _remarks(row: Row, new: Decision, shown: Decision | None, replaced: Sequence[Entry]) -> list[_Fate]:
+    """What a curator should know of a row that was saved."""
+    remarks = []
+    reference = row.get("reference", "")
+    if (
+        new.decision not in ANNOTATING
+        and reference.startswith(_PAPERS)
+        and not (shown and shown.reference == reference)
+    ):
+        remarks.append("saved without its paper, as only an acceptance or a NOT has evidence")
+    for old in (entry.decision for entry in replaced):
+        if old != shown:
+            remarks.append(f"replaces an earlier decision by {old.curator}, which the sheet did not show")
+    return [_Fate("noted", remark) for remark in dict.fromkeys(remarks)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +133,7 @@ class _Merge:
         if old.decision != row["decision"] or not self.precedents.is_same(old.term, row["term"]):
             return False
         stated = _stated(row, self.precedents)
-        return all(_text(getattr(old, name)) == _text(value) for name, value in stated.items())
+        return all(could_be_resaved(value, getattr(old, name)) for name, value in stated.items())
 
     def _shown(self, row: Row) -> Decision | None:
         """The decision that the row held when the sheet was written, if it was written here."""
@@ -150,6 +175,9 @@ class _Merge:
             if stated.get("evidence", old.evidence) != old.evidence:
                 new = replace(new, with_from="")
         new = replace(new, **stated)
+        for earlier in filter(None, (shown, old)):
+            if could_be_resaved(new.note, earlier.note):
+                new = replace(new, note=earlier.note)
         if new.decision not in ANNOTATING:
             return new
         if new.evidence in _SIMILARITY and not new.reference:
@@ -157,37 +185,40 @@ class _Merge:
         doubt = row["found_doubt"] or row.get("doubt", "") if new.decision == "accept" else ""
         return replace(new, relation=new.relation or row["usual_relation"], doubt=doubt)
 
-    def _fault(self, row: Row, new: Decision) -> str:
+    def _fault(self, row: Row, new: Decision, shown: Decision | None) -> str:
         if new.decision not in ANNOTATING:
             return ""
+        has_acceptances_evidence = shown and shown.decision == "accept" and _evidence(shown) == _evidence(new)
+        if new.decision == "not" and (has_acceptances_evidence or not new.reference):
+            return "a NOT needs its own evidence code and reference"
         is_as_proposed = new.with_from and row.get("proposed") == proposal_cell(new.evidence, new.with_from)
         still_holds = new.decision == "accept" and self.precedents.is_under(new.suggested or new.term, new.term)
         if is_as_proposed and not still_holds:
             return "its evidence is still what was proposed for accepting the suggested term; give it its own"
         return ". ".join(self.clerk.vetting.faults(new))
 
-    def take(self, row: Row) -> _Fate | None:
+    def take(self, row: Row) -> list[_Fate]:
         """Write a row's decision, or say why not."""
         gene = row["gene"]
         on_pair = [entry.decision for entry in self.precedents.on(gene, row["term"])]
         old = next((one for one in reversed(on_pair) if self.precedents.is_same(one.term, row["term"])), None)
         if old and self._repeats(row, old):
-            return _Fate("noted", "already recorded")
+            return [_Fate("noted", "already recorded")]
         shown = self._shown(row)
         if shown and self._repeats(row, shown):
-            return _Fate("skipped", "not edited in the sheet, and changed here since the sheet was written")
+            return [_Fate("skipped", "not edited in the sheet, and changed here since the sheet was written")]
         new = self._decision(row, old, shown)
-        if fault := self._fault(row, new):
-            return _Fate("skipped", f"cannot be saved: {fault}")
+        if fault := self._fault(row, new, shown):
+            return [_Fate("skipped", f"cannot be saved: {fault}")]
         replaced = self.precedents.replaced_by(gene, new)
         if any(entry.batch == self.step_id for entry in replaced):
-            return _Fate("skipped", "an earlier row decides the same suggestion")
+            return [_Fate("skipped", "an earlier row decides the same suggestion")]
         for entry in [*replaced, *self.precedents.contradicted_by(gene, new)]:
             if not self.overwrite and not self._has_seen(row, entry.decision, shown):
                 cause = f"{entry.decision.curator} decided otherwise; choose to overwrite if the sheet should stand"
-                return _Fate("skipped", cause)
+                return [_Fate("skipped", cause)]
         self.precedents.write(gene, new, self.step_id)
-        return None
+        return [_SAVED, *_remarks(row, new, shown, replaced)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,10 +270,10 @@ class Sheet:
         with self.clerk.store.writing() as ledger:
             merge = self._merge(ledger, overwrite)
             for row in rows.to_dict("records"):
-                lines_by_fate[merge.take(row)].append(row["line"])
-        saved_lines = lines_by_fate.pop(None, [])
+                for fate in merge.take(row):
+                    lines_by_fate[fate].append(row["line"])
+        saved_lines = lines_by_fate.pop(_SAVED, [])
         report = self.report
         for fate, lines in lines_by_fate.items():
-            if fate is not None:
-                report = report.adding(fate.outcome, fate.cause, lines)
+            report = report.adding(fate.outcome, fate.cause, lines)
         return Imported(len(saved_lines), report)

@@ -82,9 +82,9 @@ def outline(ontology: Ontology, term: int, known: Collection[int], scores: Mappi
     depth = len(lines)
     other_parents = [parent for parent in row_of(ontology.parents, term).tolist() if parent not in way[:1]]
     for parent in [*way[:1], *other_parents]:
-        lines.append(line(parent, depth, "the whole" if _is_part_of(ontology, term, parent) else "parent"))
+        lines.append(line(parent, depth, "parent by part_of" if _is_part_of(ontology, term, parent) else "parent"))
     lines.append(Line(term, depth + 1, Role.SUGGESTED, ""))
     children = sorted(row_of(ontology.children, term).tolist(), key=lambda child: -scores.get(child, 0))
     for child in children[:MOST_CHILDREN]:
-        lines.append(line(child, depth + 2, "a part" if _is_part_of(ontology, child, term) else "child"))
+        lines.append(line(child, depth + 2, "child by part_of" if _is_part_of(ontology, child, term) else "child"))
     return lines

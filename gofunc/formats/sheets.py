@@ -1,6 +1,8 @@
 """Tables for spreadsheets, and triage sheets that come back from them. No cell that we write runs as a formula."""
 
 import io
+import math
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -30,6 +32,7 @@ _HEADERS = {
     "reference": ("reference", "pmid"),
     "with_from": ("withfrom", "with"),
     "relation": ("relation", "qualifier"),
+    "name": ("termname", "name"),
     "doubt": ("doubt",),
     "proposed": ("proposed",),
     "rank": ("rank",),
@@ -43,6 +46,12 @@ _DECISIONS = {
     "defer": "defer", "deferred": "defer", "defered": "defer",
     "not": "not", "": "",
 }  # fmt: skip
+_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_DATE = r"\d{1,4}([-/.]\d{1,4}){1,2}"
+_WANTED = (
+    "Give it columns headed 'gene', 'term' and 'decision'. "
+    "If a spreadsheet put them all in one column, open the original again with tab as the separator"
+)
 _NOT = r"^not\b[|, ]*"
 
 
@@ -103,6 +112,33 @@ def xlsx(table: pd.DataFrame) -> bytes:
     return content.getvalue()
 
 
+def could_be_resaved(cell: str, text: str) -> bool:
+    """Tell whether a cell is only what a spreadsheet makes of some text by opening and saving it.
+
+    It may trim the text, take it for a number, a truth value or a date, or put "?" for what its encoding lacks.
+
+    >>> [could_be_resaved(*pair) for pair in [("NF-?B", "NF-κB"), ("12", "0012"), ("2027-01-02", "1/2"), ("13", "12")]]
+    [True, True, True, False]
+    """
+    cell = " ".join(cell.split())
+    text = " ".join(text.split())
+    if cell == text or (cell.lower() == text.lower() and text.lower() in ("true", "false")):
+        return True
+    if "?" in cell:
+        return (
+            re.fullmatch(re.sub(r"[^ -~]", lambda other: f"(?:{other[0]}|\\?\\??)", re.escape(text)), cell) is not None
+        )
+    if re.fullmatch(_NUMBER, cell) and re.fullmatch(_NUMBER, text):
+        return math.isclose(float(cell), float(text))
+    if re.fullmatch(_DATE, cell) and re.fullmatch(_DATE, text):
+        return _date_parts(text) <= _date_parts(cell)
+    return False
+
+
+def _date_parts(text: str) -> set[int]:
+    return {int(part) % 100 for part in re.findall(r"\d+", text)}
+
+
 def _ranks(cells: pd.Series) -> pd.Series:
     """Whole numbers as plain digits, however a spreadsheet has formatted them. Any other cell becomes empty."""
     ungrouped = cells.str.replace(r"[,.\s](\d{3})\b", r"\1", regex=True)
@@ -122,13 +158,13 @@ def read_triage_sheet(path: Path) -> pd.DataFrame:
     -------
     DataFrame
         gene, term, decision (accept, reject, defer, not or empty) and line. Of reason, note, suggested, relation,
-        evidence, reference, with_from, doubt, proposed, rank, at, taxon and project, it has those that the sheet has.
+        evidence, reference, with_from, name, doubt, proposed, rank, at, taxon and project, it has those that the sheet has.
         A taxon is NCBI's number, or empty where the cell holds none. To accept a row whose relation says NOT is to
         decide "not".
     """
     table = find_table(path, next(read_cells(path)), _HEADERS, ["gene", "term", "decision"])
     if table is None:
-        raise refuse(path, "this is not a triage sheet", "Give it columns headed 'gene', 'term' and 'decision'")
+        raise refuse(path, "this is not a triage sheet", _WANTED)
     rows = pd.DataFrame({name: table[name] for name in table.positions})
     rows["line"] = table.cells.lines
     decisions = per_value(rows["decision"], lambda words: words.str.lower().map(_DECISIONS))

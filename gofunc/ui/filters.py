@@ -7,7 +7,7 @@ import streamlit as st
 
 from gofunc.curation.filters import Filters, Order
 from gofunc.curation.lookup import genes_named
-from gofunc.curation.queue import TAIL_SCORE
+from gofunc.curation.queue import FEWEST_BEFORE_TAIL, TAIL_SCORE
 from gofunc.curation.states import State
 from gofunc.data.ontology import ASPECTS
 from gofunc.formats.columns import gene_list
@@ -46,7 +46,7 @@ def _more(review: Review) -> Filters:
     release = review.queue.release
     ontology = release.ontology
     order = st.selectbox("Work by", [order.value for order in Order], key="by", **IN_URL)
-    labels = st.multiselect("Label", LABELS, key="label", **IN_URL)
+    labels = st.multiselect("How it stands to what the gene has", LABELS, key="label", **IN_URL)
     most = st.number_input("Specific terms: at most this many genes have them", 0, value=None, key="most", **IN_URL)
     branch = st.text_input("GO branch", placeholder="An id or a term's full name", key="branch", **IN_URL).strip()
     branches = ontology.named(branch) if branch else []
@@ -88,11 +88,12 @@ def filter_bar(project: Project, review: Review, earlier: Run | None) -> Filters
     aspect = st.selectbox("Aspect", list(_ASPECTS), key="aspect", width=180, **IN_BAR)
     decision = st.selectbox("Decision", list(_STATES), key="decision", width=130, **IN_BAR)
     about_tail = f"Also list the weak suggestions, which score under {TAIL_SCORE * review.queue.ceiling:g}."
+    about_tail += f" The first {FEWEST_BEFORE_TAIL} rows of any list are always shown."
     tail = st.toggle("Tail", key="tail", help=about_tail, **IN_URL)
     active = sum(name in st.query_params for name in _UNDER_MORE)
     with st.popover(f"More filters ({active})" if active else "More filters", key="more-filters"):
         filters = _more(review)
-    with st.popover("Widen"):
+    with st.popover("Widen", help="Run again, to be offered broader terms or electronic annotations."):
         _widen(project, review)
     return replace(
         filters,

@@ -50,7 +50,9 @@ def _earlier_decisions(project: Project) -> None:
     release = decisions.source.latest.name if decisions.source.inputs.ready else "the latest release"
     accepted = shell.counted((table["decision"] == "accept").sum(), "accepted row")
     st.markdown(f"GO now holds **{len(held):,}** of the {accepted}, by {shell.plain(release)}.")
-    if len(held):
+    if not len(held):
+        st.caption("Load the next release on the Data page, and the rows that reached GO are listed here.")
+    else:
         shown = held.assign(day=held["at"].str.partition("T")[0])[["symbol", "term_name", "term", "curator", "day"]]
         st.dataframe(shown.rename(columns=_HEADINGS), hide_index=True, height=min(36 * len(held) + 38, 220))
     by_rank = accepted_by_rank(table)

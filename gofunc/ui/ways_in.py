@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from gofunc.common.errors import InputError
-from gofunc.curation.filters import Filters
+from gofunc.curation.filters import Filters, of_unknown_function
 from gofunc.curation.grid import MOST_GENES, Grid
 from gofunc.curation.lookup import genes_named, genes_of_paper
 from gofunc.curation.stated import of_genes, of_paper
@@ -32,7 +32,13 @@ MOST_ANNOTATIONS = 500
 def queue(project: Project, review: Review, earlier: Run | None) -> View:
     filters = filter_bar(project, review, earlier)
     unmatched = "No suggestion matches. Clear a filter, look at other decisions or another queue, or widen the run."
-    return View(filters=filters, empty_words=unmatched if len(review.ranking) else NOTHING_FOUND)
+    about = ""
+    if filters.unknown_function:
+        count = of_unknown_function(review.queue.release).sum()
+        about = f"These are for the {shell.counted(count, 'gene')} that the release gives no biological process."
+    elif filters.doubtful:
+        about = "The files themselves argue against these, so they are kept out of the main queue."
+    return View(filters=filters, empty_words=unmatched if len(review.ranking) else NOTHING_FOUND, about=about)
 
 
 def gene(review: Review) -> View | None:

@@ -63,15 +63,20 @@ def _nearest_first(known: pd.DataFrame, ontology: Ontology, term: int) -> pd.Dat
 
 
 def _link(witness: Json) -> str:
-    measures = [f"{witness[name]:.0f}% {name}" for name in ("identity", "coverage") if not pd.isna(witness[name])]
+    measures = [f"{int(witness[name])}% {name}" for name in ("identity", "coverage") if not pd.isna(witness[name])]
     return ", ".join([witness["link"], *measures])
 
 
-def _is_untested(witness: Json) -> bool:
-    return EXPERIMENTAL.isdisjoint(witness["evidence"].split(", "))
+def _companion_name(kind: str, name: str) -> str:
+    return f"{name[:1].upper()}{name[1:]}" if name.lower().startswith(kind.lower()) else f"{kind}: {name}"
 
 
-def _support(support: Support) -> Json:
+def _support(support: Support, cited_id: str) -> Json:
+    """The gene that the proposal cites comes first, and then those with an experiment."""
+
+    def order(witness: Json) -> tuple[bool, bool]:
+        return not cited_id.endswith(f":{witness['gene']}"), EXPERIMENTAL.isdisjoint(witness["evidence"].split(", "))
+
     witnesses = [
         {
             **{name: witness[name] for name in ("symbol", "species", "term", "evidence")},
@@ -79,10 +84,13 @@ def _support(support: Support) -> Json:
             "references": _references(witness["references"]),
             "link": _link(witness),
         }
-        for witness in sorted(support.witnesses.to_dict("records"), key=_is_untested)
+        for witness in sorted(support.witnesses.to_dict("records"), key=order)
     ]
     companions = [
-        {"kind": one.kind, "name": one.name, "share": f"{one.id} · {one.with_term} of {one.of_genes} others have it"}
+        {
+            "name": _companion_name(one.kind, one.name),
+            "share": f"{one.id} · {one.with_term} of the {one.of_genes} other genes with this have the term",
+        }
         for one in support.companions.itertuples()
     ]
     return {"witnesses": witnesses, "companions": companions, "papers": support.papers_in_words}
@@ -139,6 +147,7 @@ def card(review: Review, tested: Review | None, gene: int, term: int, row: int) 
     evidence = review.evidence
     known = of_genes(release, [gene])
     in_aspect = _nearest_first(known[known["aspect"] == ontology.aspect[term]], ontology, term)
+    choices = evidence.proposer.choices(gene, term)
     paper = evidence.proposer.paper_to_read(gene, term)
     return {
         "gene": release.ids[gene],
@@ -146,9 +155,9 @@ def card(review: Review, tested: Review | None, gene: int, term: int, row: int) 
         "definition": ontology.terms["definition"].iloc[term],
         "known": annotation_lines(in_aspect.drop(columns=["symbol", "aspect"])),
         "annotationCount": len(known),
-        **_support(evidence.support(release.ids[gene], term)),
+        **_support(evidence.support(release.ids[gene], term), choices[0].with_from),
         "paper": paper and {"label": paper.reference, "address": papers_link(paper.reference), "why": paper.why},
-        "choices": [choice._asdict() for choice in evidence.proposer.choices(gene, term)],
+        "choices": [choice._asdict() for choice in choices],
         "drivers": "" if row == NO_ROW else review.drivers(row),
         "trackRecord": _track_record(review, tested, row),
         "ancestry": _ancestry(review, gene, term),

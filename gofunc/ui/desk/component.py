@@ -11,7 +11,7 @@ import streamlit as st
 
 from gofunc.common.arrays import row_of
 from gofunc.figures.ancestry import ancestry
-from gofunc.ui import launch, progress, shell
+from gofunc.ui import launch, progress, project_bar, shell
 from gofunc.ui.desk.messages import Json, Request, answers_to
 from gofunc.ui.desk.rows import pairs_of
 from gofunc.ui.desk.view import Desk
@@ -40,7 +40,7 @@ def _sources() -> dict[str, str]:
 
 def _hear(key: str) -> None:
     """A callback runs before the page does, so steps are saved even if the curator has just left it."""
-    if sent := st.session_state[key].get("request"):
+    if sent := st.session_state.get(key, {}).get("request"):
         request = msgspec.convert(sent, Request)
         st.session_state[f"{key}-heard"] = _Heard(replace(request, steps=()), answers_to(request.steps))
         if request.curator:
@@ -55,9 +55,13 @@ def _mount(key: str, reply_to: Callable[[Request], Json]) -> Request:
     return request
 
 
-def remind() -> None:
-    """For the other pages: save the steps that the browser still holds, and say if any were refused."""
-    _mount("reminder", lambda _: {})
+def remind(*, exporting: bool = False) -> None:
+    """For the other pages: save the steps that the browser still holds, and say if any were refused.
+
+    Before an export, it also points out what was typed on the desk and is in no decision.
+    """
+    project = project_bar.opened() if exporting else None
+    _mount("reminder", lambda _: {"exportedProject": project and project.id})
 
 
 def _newer_run(desk: Desk) -> Json | None:

@@ -1,7 +1,8 @@
 """One way into a run's suggestions, and all that the browser is told about it."""
 
 import hashlib
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 from gofunc.curation.checks import EVIDENCE_NAMES
 from gofunc.curation.decisions import REASONS
@@ -25,6 +26,8 @@ class View:
     filters: Filters
     empty_words: str
     """What to say if that is nothing."""
+    about: str = ""
+    """What to say under a list that needs explaining."""
     annotations: Json | None = None
     """The `title` and `lines` of the annotations to show above the list."""
     grid: Grid | None = None
@@ -39,12 +42,6 @@ def _summary(view: View, listed: Listed) -> str:
     else:
         words = f"{count:,} {wanted.words.lower()}"
     return f"{words}, and {listed.in_tail:,} in the tail" if listed.in_tail else words
-
-
-def _empty_words(view: View, listed: Listed) -> str:
-    if listed.in_tail:
-        return f"This list is done. Its tail holds {shell.counted(listed.in_tail, 'weak suggestion')}."
-    return view.empty_words
 
 
 def _grid_message(grid: Grid, decided: Decided) -> Json:
@@ -75,8 +72,21 @@ class Desk:
 
     @property
     def key(self) -> str:
-        """Differs between any two lists."""
-        return hashlib.sha256(repr((self.project.id, self.review.run.id, self.view.filters)).encode()).hexdigest()
+        """Differs between any two lists. A list stays the same one when its tail is shown."""
+        listed = self.project.id, self.review.run.id, replace(self.view.filters, tail=False)
+        return hashlib.sha256(repr(listed).encode()).hexdigest()
+
+    def _empty_words(self, listed: Listed, decided: Decided) -> str:
+        if len(listed.places):
+            return ""
+        if listed.in_tail:
+            return f"This list is done. Its tail holds {shell.counted(listed.in_tail, 'weak suggestion')}."
+        elsewhere = self.review.listing(replace(self.view.filters, state=None)).given(decided)
+        if not len(elsewhere.places):
+            return self.view.empty_words
+        counts = Counter(State(state).words.lower() for state in elsewhere.states.tolist())
+        matches = ", ".join(f"{count:,} {state}" for state, count in counts.items())
+        return f"No row with this decision matches, but others do: {matches}. Choose All to see them."
 
     def reply(self, request: Request) -> Json:
         """What the browser asked for, as the store stands now."""
@@ -97,10 +107,10 @@ class Desk:
             "anchor": request.anchor,
             "reasons": REASONS,
             "codes": EVIDENCE_NAMES,
-            "status": self.status,
+            "status": view.about or self.status,
             "caution": self.caution,
             "summary": _summary(view, listed),
-            "emptyWords": _empty_words(view, listed),
+            "emptyWords": self._empty_words(listed, decided),
             "annotations": view.annotations,
             "grid": view.grid and _grid_message(view.grid, decided),
             **rows_message(review, clerk, listing, listed, request),

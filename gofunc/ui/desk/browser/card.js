@@ -31,7 +31,7 @@ function witnessLine(witness) {
     ` (${witness.species}) `,
     witness.relation && element("i", {}, `${witness.relation} `),
     witness.term,
-    element("small", {}, ` ${witness.evidence}`, witness.references.length > 0 && " · ", paperLinks(witness.references), ` · ${witness.link}`),
+    element("small", {}, ` ${witness.evidence}`, witness.references.length > 0 && " · ", paperLinks(witness.references), ` · related by ${witness.link}`),
   );
 }
 
@@ -90,7 +90,7 @@ class Card {
       row.doubt && element("p.notice.warning", {}, `Doubtful. ${row.doubt}`),
       row.cautions.length > 0 && element("p.notice.warning", {}, `${row.cautions.join(". ")}.`),
       standing.map((decision) => banner(decision, decisionInWords(decision))),
-      row.around.map((decision) => banner(decision, `${decision.label} settles it. ${decisionInWords(decision)}`)),
+      row.around.map((decision) => banner(decision, `${decision.label} retires this row. ${decisionInWords(decision)}`)),
     ];
   }
 
@@ -115,7 +115,7 @@ class Card {
         " · ",
         deskLink(this.desk, "Its genes", { view: "Paper", paper: paper.label }),
       );
-    const companion = (one) => element("p.line", {}, `${one.kind}: ${one.name}`, element("small", {}, ` ${one.share}`));
+    const companion = (one) => element("p.line", {}, one.name, element("small", {}, ` ${one.share}`));
     return [
       element("h3", {}, "Best support"),
       element(
@@ -141,9 +141,10 @@ class Card {
       shown.style.setProperty("--depth", step.depth);
       return shown;
     };
+    const [meaning, ...details] = card.definition.split(/(?<=\.) (?=[A-Z])/);
     return [
       element("h3", {}, "Where the term sits in GO"),
-      element("div.scrolls", {}, card.ancestry.map(line), element("p.caption.definition", {}, card.definition)),
+      element("div.scrolls", {}, card.ancestry.map(line), element("p.caption.definition", {}, meaning), details.map((sentence) => element("p.caption", {}, sentence))),
     ];
   }
 

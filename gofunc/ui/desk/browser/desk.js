@@ -10,8 +10,9 @@ function rowLabel(row) {
 }
 
 class Desk {
-  constructor(onChange) {
+  constructor(onChange, onNewList) {
     this.draw = onChange;
+    this.onNewList = onNewList;
     this.polls = true;
     this.courier = new Courier(this);
     this.cards = new Map();
@@ -32,6 +33,7 @@ class Desk {
       messages.push("This run's release or ontology does not have that gene and term.");
       this.rows.take(null);
     }
+    data.missing.forEach((key) => this.rows.ticks.delete(key));
     this.rows.receive(data);
     for (const card of data.cards) this.cards.set(keyOf(card), card);
     for (const key of [...this.cards.keys()].slice(0, -MOST_CARDS)) this.cards.delete(key);
@@ -42,14 +44,20 @@ class Desk {
 
   openView() {
     const { view, project } = this.data;
-    const left = tabMemory.get(`place:${view}`);
-    this.rows = new Rows(view, project, () => this.ownSteps);
-    this.isAtEnd = false;
-    this.message = "";
-    if (!left) return;
-    this.rows.handKey = left.hand;
-    this.rows.worked = left.worked;
+    const before = this.rows;
+    const left = tabMemory.get(`place:${view}`) ?? { hand: null, worked: [], ticks: [], isAtEnd: false };
+    const rows = new Rows(view, project, () => this.ownSteps);
+    Object.assign(rows, { handKey: left.hand, worked: left.worked, ticks: new Map(left.ticks) });
     this.isAtEnd = left.isAtEnd;
+    if (before?.project === project && tabMemory.get("typing")?.row === before.handKey) {
+      // The row stays for as long as the curator is typing on it.
+      const { handKey, shown, ticks, byKey } = before;
+      Object.assign(rows, { handKey, shown, ticks, byKey });
+      this.isAtEnd = false;
+    }
+    this.rows = rows;
+    this.message = "";
+    this.onNewList();
   }
 
   takePreview(preview) {
@@ -92,8 +100,8 @@ class Desk {
   }
 
   changed() {
-    const { view, handKey, worked } = this.rows;
-    tabMemory.set(`place:${view}`, { hand: handKey, worked, isAtEnd: this.isAtEnd });
+    const { view, handKey, worked, ticks } = this.rows;
+    tabMemory.set(`place:${view}`, { hand: handKey, worked, ticks: [...ticks], isAtEnd: this.isAtEnd });
     this.draw();
     this.courier.sendIfNeeded();
   }
@@ -167,7 +175,7 @@ class Desk {
   }
 
   discardTyped(key) {
-    this.drafts.shelf.remove(key);
+    this.drafts.discard(key);
     this.changed();
   }
 
@@ -190,19 +198,20 @@ class Desk {
     const shared = this.rows.isBulk ? this.drafts.typed(BULK_KEY) : {};
     const { basis, ...fields } = this.drafts.fields(row, shown, shared);
     const seen = this.rows.seen(key, shown);
+    fields.note = fields.note.trim();
     return { gene: row.gene, term: row.term, label: rowLabel(row), rank: row.rank, seen, decision, reason, ...fields };
   }
 
   submitDrafts(shownByKey, decision, reason) {
     const drafts = [...shownByKey].map(([key, shown]) => this.draftOn(key, shown, decision, reason));
     const typedKeys = [...shownByKey.keys(), ...(shownByKey.size > 1 ? [BULK_KEY] : [])];
-    const typed = typedKeys.map((key) => this.drafts.shelf.get(key)).filter(Boolean);
+    const typed = typedKeys.map((key) => this.drafts.records.get(key)).filter(Boolean);
     this.submit({ drafts }, [...new Set([...shownByKey.keys(), ...drafts.map(landingKey)])], typed);
     for (const { key, label, fields } of typed) {
-      this.drafts.shelf.remove(key);
+      this.drafts.discard(key);
       // Only an annotation has a place for these, so they stay on the row.
       const { note, ...unused } = fields;
-      if (!ANNOTATING.includes(decision)) this.drafts.type(key, label, unused);
+      if (!ANNOTATING.includes(decision) && key !== BULK_KEY) this.drafts.type(key, label, unused);
     }
   }
 
@@ -225,10 +234,11 @@ class Desk {
       return this.tell("A NOT needs its own evidence. Choose the code, give the paper, and press it again.");
     }
     const wasOpen = !rows.shown.standing.length;
+    const dropsEvidence = rows.isBulk && this.drafts.typed(BULK_KEY).support && !ANNOTATING.includes(decision);
     this.submitDrafts(shownByKey, decision, reason);
     for (const key of shownByKey.keys()) rows.ticks.delete(key);
     this.isAtEnd = !rows.moveOn(wasOpen);
-    this.tell("");
+    this.tell(dropsEvidence ? "The evidence was not saved, as only an acceptance or a NOT has any." : "");
   }
 
   /** The curator's latest step that is not undone: this tab's, or else one that the server lists. */
@@ -240,12 +250,20 @@ class Desk {
     return [...mine, ...earlier].find((step) => !undone.has(step.id));
   }
 
-  undo() {
-    const step = this.lastStep;
+  undo(step = this.lastStep) {
     if (!this.curator || !step) return this.tell("There is nothing of yours to undo.");
     this.submit({ undoes: step.id }, step.keys);
     this.retype(step.typed ?? []);
     this.take(step.keys[0]);
+  }
+
+  /** Take back the decisions that a word made when it was typed outside the note. */
+  undoBurst(stray) {
+    const undone = new Set(this.ownSteps.map((step) => step.undoes));
+    const steps = this.ownSteps.filter((step) => stray.decidedBefore.includes(step.id) && !undone.has(step.id));
+    steps.reverse().forEach((step) => this.undo(step));
+    this.clearTicks();
+    this.dismiss(stray);
   }
 
   /** Put text back on its rows. A note that has been typed there since is kept too. */

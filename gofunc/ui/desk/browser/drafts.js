@@ -12,18 +12,30 @@ class Drafts {
   constructor(project) {
     this.shelf = typedIn(project);
     this.proposals = new Map(); // for terms that were swapped in, by the gene and the text
+    this.reread();
+  }
+
+  /** Take in what another tab has typed. The form must be drawn again at once, as it is what a key would save. */
+  reread() {
+    this.records = new Map(this.shelf.all().map((record) => [record.key, record]));
+  }
+
+  discard(key) {
+    this.records.delete(key);
+    this.shelf.remove(key);
   }
 
   /** The fields that the curator has changed on a row: note, swap, relation and support (the evidence). */
   typed(key) {
-    return this.shelf.get(key)?.fields ?? {};
+    return this.records.get(key)?.fields ?? {};
   }
 
   type(key, label, changes) {
     const all = Object.entries({ ...this.typed(key), ...changes });
     const fields = Object.fromEntries(all.filter(([, value]) => value !== undefined));
-    if (Object.keys(fields).length) this.shelf.set(key, { key, label, fields, made: Date.now() });
-    else this.shelf.remove(key);
+    if (!Object.keys(fields).length) return this.discard(key);
+    this.records.set(key, { key, label, fields, made: Date.now() });
+    this.shelf.set(key, this.records.get(key));
   }
 
   /** What a row's form starts from: the decision that it showed, or else what is proposed for it. */

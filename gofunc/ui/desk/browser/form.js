@@ -1,6 +1,7 @@
 // The row that will be saved, and the buttons that save it. The fields are made once, so a reply never takes the focus.
 
 const AS_EACH_ROW = "";
+const KEY_ECHO_MS = 200;
 
 function labelled(label, field, key) {
   return element("label", {}, element("span.caption", {}, label, key && element("kbd", {}, key)), field);
@@ -79,16 +80,26 @@ class Form {
     const field = this.typingIn;
     if (!field.oninput) return;
     if (key === "Backspace") field.value = field.value.slice(0, -1);
+    else if (key === "Enter") field.value += "\n";
     else if (key.length === 1) field.value += key;
     field.oninput();
     field.focus();
   }
 
-  endTyping() {
+  leaveField() {
     const wasTyping = Boolean(this.typingIn);
     tabMemory.remove("typing");
-    this.box.getRootNode().activeElement?.blur?.();
     if (wasTyping) this.desk.saveNote();
+  }
+
+  endTyping() {
+    this.box.getRootNode().activeElement?.blur?.();
+    this.leaveField();
+  }
+
+  /** Whether a list was just changed with the mouse. It would keep the focus, and take the next key for a choice. */
+  wasPicked(select) {
+    return select.matches(":focus") && !(Date.now() - this.lastKeyTime < KEY_ECHO_MS);
   }
 
   typeNote() {
@@ -101,6 +112,7 @@ class Form {
 
   typeRelation() {
     this.desk.type({ relation: this.fields.relation.value });
+    if (this.wasPicked(this.fields.relation)) this.endTyping();
   }
 
   typeSupport() {
@@ -117,6 +129,7 @@ class Form {
       if (proposed.some((choice) => choice[name] === fields[name].value)) fields[name].value = "";
     }
     this.typeSupport();
+    if (this.wasPicked(fields.evidence)) this.focus("reference");
   }
 
   choose() {
@@ -161,12 +174,22 @@ class Form {
     return { note: typed.note ?? "", swap: "", relation: "", ...support };
   }
 
+  bulkWords(values) {
+    const { rows, drafts } = this.desk;
+    const own = [...rows.ticks.keys()].filter((key) => drafts.typed(key).support).map((key) => rowLabel(rows.byKey.get(key)));
+    const replaced = values.evidence && own.length ? ` This evidence replaces what you typed on ${own.join("; ")}.` : "";
+    return `The keys and buttons now decide the ${rows.ticks.size} ticked rows. Each keeps its own note.${replaced}`;
+  }
+
   drawVerdict(values, preview) {
     const { rows } = this.desk;
     const faults = preview?.faults ?? [];
     let words = values.basis;
-    if (rows.isBulk) words = `The keys and buttons now decide the ${rows.ticks.size} ticked rows. Each keeps its own note.`;
+    const isChanged = !rows.isBulk && rows.shown.standing.length > 0 && this.desk.drafts.records.has(rows.handKey);
+    if (rows.isBulk) words = this.bulkWords(values);
     else if (values.swap && preview?.term) words = `Accepts ${preview.term} in place of the suggestion. ${values.basis}`;
+    if (isChanged) words = `Your changes are not saved until you decide the row again. ${words}`;
+    this.verdict.classList.toggle("unsaved", isChanged);
     this.verdict.classList.toggle("fault", faults.length > 0);
     this.verdict.textContent = faults.length ? `Cannot be accepted as it is. ${faults.join(" ")}` : words;
   }

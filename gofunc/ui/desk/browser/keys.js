@@ -3,11 +3,14 @@
 const REASON_KEYS = "1234567890";
 const PAGE = 12;
 const PAUSE_MS = 800; // once a key has gone astray, those after it are out of step until the curator stops typing
+const CHANGING_MS = 2000; // after a click on the page's own controls, unless the new list comes sooner
+const PAGE_CONTROLS = "button, label, a, [role=option]";
 const FIELDS = "input:not([type=checkbox]), textarea, select, [contenteditable], [role=listbox]";
 const MOVES = { j: 1, k: -1, arrowdown: 1, arrowup: -1, pagedown: PAGE, pageup: -PAGE };
 
-function endsTyping(event) {
-  return event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+/** In the note, Enter starts a new line. */
+function endsTyping(event, field) {
+  return event.key === "Escape" || (event.key === "Enter" && !field.matches("textarea"));
 }
 
 class Keys {
@@ -15,6 +18,8 @@ class Keys {
     this.desk = desk;
     this.form = form;
     this.stray = null;
+    this.burst = { keys: "", steps: [], last: 0 }; // the keys since the last pause, and the steps that they made
+    this.changingUntil = 0;
     this.listening = new AbortController();
     const options = { capture: true, signal: this.listening.signal };
     window.addEventListener("keydown", (event) => this.onKey(event), options);
@@ -28,19 +33,34 @@ class Keys {
 
   /** A click outside the form's fields ends the typing, before it does anything else. */
   onClick(event) {
-    const isInField = event.composedPath().some((part) => part.matches?.(".form :is(label, textarea)"));
-    if (!isInField && this.form.typingIn) this.form.endTyping();
+    const isOn = (selector) => event.composedPath().some((part) => part.matches?.(selector));
+    if (!isOn(".form :is(label, textarea)") && this.form.typingIn) this.form.endTyping();
+    this.changingUntil = !isOn(".desk") && isOn(PAGE_CONTROLS) ? Date.now() + CHANGING_MS : 0;
+    if (isOn(".desk")) this.stray = null;
+  }
+
+  /** Keys that were under way were meant for the old list. A filter that was picked from a list hands the keys back. */
+  onNewList() {
+    this.changingUntil = this.burst.last + PAUSE_MS;
+    if (document.activeElement.matches("[role=combobox][aria-expanded=false]")) document.activeElement.blur();
+  }
+
+  get obstacle() {
+    if (document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility()) return "a panel was open over the desk";
+    return Date.now() < this.changingUntil ? "the list was changing" : this.desk.obstacle;
   }
 
   /** What a key does to the row in hand. */
   actOf(key) {
     const { desk, form } = this;
     const reason = desk.data.reasons[REASON_KEYS.indexOf(key)];
+    if (key in MOVES) return () => desk.move(MOVES[key]);
     if (reason) return () => desk.decide("reject", reason);
     return {
       a: () => desk.decide("accept"),
       x: () => desk.decide("reject", "Other"),
       d: () => desk.decide("defer"),
+      u: () => desk.undo(),
       n: () => form.focus("note"),
       e: () => form.focus("evidence"),
       s: () => form.focus("swap"),
@@ -65,9 +85,10 @@ class Keys {
     const isOurs = field.getRootNode() instanceof ShadowRoot;
     if (isOurs) event.stopImmediatePropagation(); // or Streamlit would take R and C for its own shortcuts
     if (event.isComposing) return;
-    if (event.key === "Tab") tabMemory.remove("typing");
+    this.form.lastKeyTime = Date.now();
+    if (event.key === "Tab" && isOurs) this.form.leaveField();
     if (event.key === "Escape" && !isOurs) field.blur();
-    if (isOurs && endsTyping(event)) {
+    if (isOurs && endsTyping(event, field)) {
       event.preventDefault();
       this.form.endTyping();
     }
@@ -76,7 +97,7 @@ class Keys {
   onKeyOfLostField(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (endsTyping(event)) this.form.endTyping();
+    if (endsTyping(event, this.form.typingIn)) this.form.endTyping();
     else this.form.typeUnfocused(event.key);
   }
 
@@ -84,14 +105,27 @@ class Keys {
     const { desk } = this;
     const key = typed.toLowerCase();
     const act = this.actOf(key);
+    if (Date.now() - this.burst.last > PAUSE_MS) this.burst = { keys: "", steps: [] };
+    this.burst.last = Date.now();
     if (this.stray && Date.now() - this.stray.made < PAUSE_MS) return this.report(typed);
-    if (key in MOVES && desk.rows.shown) return desk.move(MOVES[key]);
-    if (key === "u") return desk.undo();
-    const obstacle = key === "n" && desk.rows.shown ? "" : desk.obstacle;
-    if (act && !obstacle) return act();
-    this.stray = { id: newStepId(), project: desk.data.project, drafts: [], keys: "" };
-    this.stray.cause = act || key in MOVES ? obstacle : `${typed} is not one of the desk's keys; N starts a note`;
+    const isHarmless = (key in MOVES || key === "n") && desk.rows.shown;
+    const isUndoable = key === "u" && Date.now() >= this.changingUntil;
+    const obstacle = isHarmless || isUndoable ? "" : this.obstacle;
+    if (act && !obstacle) return this.act(act, typed);
+    this.stray = { id: newStepId(), project: desk.data.project, drafts: [], keys: "", cause: obstacle };
+    if (!act) {
+      this.stray.cause = `${typed} is not one of the desk's keys; N starts a note`;
+      Object.assign(this.stray, { keysBefore: this.burst.keys, decidedBefore: this.burst.steps });
+    }
     this.report(typed);
+  }
+
+  act(action, typed) {
+    const stepBefore = this.desk.ownSteps.at(-1)?.id;
+    action();
+    const step = this.desk.ownSteps.at(-1);
+    if (typed.length === 1) this.burst.keys += typed;
+    if (step?.id !== stepBefore && !step.undoes) this.burst.steps.push(step.id);
   }
 
   report(typed) {

@@ -13,7 +13,7 @@ const CELLS = {
   Deferred: ["…", "Deferred"],
   NOT: ["⊘", "NOT recorded"],
   Swapped: ["↷", "Swapped for another term"],
-  Retired: ["–", "Settled by another decision"],
+  Retired: ["–", "Retired by another decision"],
   empty: ["", "Not known or suggested"],
 };
 const CELL_AFTER = { accept: "Accepted", reject: "Rejected", defer: "Deferred", not: "NOT" };
@@ -40,10 +40,10 @@ class RowList {
     const { rows } = this.desk;
     const key = keyOf(row);
     const decision = rows.standing(row).at(-1)?.decision;
-    const mark = MARKS[decision] ?? (row.around.length ? "– Settled" : "");
+    const mark = MARKS[decision] ?? (row.around.length ? "– Retired" : "");
     const facts = [row.rank, row.score, mark, rows.ticks.has(key), typedKeys.has(key)];
     redraw(line, facts, () => [
-      element("td.tick", {}, element("input", { type: "checkbox", checked: rows.ticks.has(key), ariaLabel: `Tick ${rowLabel(row)}` })),
+      element("td.tick", {}, element("input", { type: "checkbox", checked: rows.ticks.has(key), ariaLabel: `Tick ${rowLabel(row)}`, title: "Space ticks the row in hand" })),
       element("td.number", {}, row.rank),
       element("td.gene", {}, row.symbol),
       element(
@@ -64,7 +64,7 @@ class RowList {
     const { rows, drafts } = this.desk;
     const headings = ["", "Rank", "Gene", "Suggested term", "Score"];
     redraw(this.head, headings, () => element("tr", {}, headings.map((name) => element("th", {}, name))));
-    const typedKeys = new Set(drafts.shelf.keys());
+    const typedKeys = new Set(drafts.records.keys());
     this.lines = new Map(rows.list.map((row) => [keyOf(row), this.line(keyOf(row))]));
     for (const row of rows.list) this.fill(this.lines.get(keyOf(row)), row, typedKeys);
 
@@ -96,7 +96,7 @@ class GridView {
       if (key) desk.take(key);
     };
     this.table = element("table.grid", { ariaLabel: "Genes and terms", onclick });
-    const legend = ["experiment", "known", "suggested", "weak", "doubtful", "denied"].map((kind) => CELLS[kind].join(" "));
+    const legend = Object.values(CELLS).flatMap(([mark, meaning]) => (mark ? [`${mark}\u00a0${meaning}`] : []));
     this.scroller = element("div.scrolls", {}, this.table);
     this.box = element("div.gridded", {}, this.scroller, element("p.caption", {}, legend.join(" · ")));
   }

@@ -5,7 +5,7 @@ const GAP_BELOW = 8;
 
 class DeskPage {
   constructor() {
-    this.desk = new Desk(() => this.draw());
+    this.desk = new Desk(() => this.draw(), () => this.keys.onNewList());
     this.form = new Form(this.desk);
     this.keys = new Keys(this.desk, this.form);
     this.card = new Card(this.desk, this.form);
@@ -23,14 +23,20 @@ class DeskPage {
     const top = element("div.top", {}, element("span.caption", {}, "Curator"), this.name, this.summary);
     const left = element("div.left", {}, top, this.notices, this.annotations, this.list.box, this.grid.box, this.status);
     this.box = element("div.desk", {}, left, this.card.box);
-    this.fit = () => this.fitWindow();
-    window.addEventListener("resize", this.fit);
+    this.listening = new AbortController();
+    const listen = (name, react) => window.addEventListener(name, react, { signal: this.listening.signal });
+    listen("resize", () => this.fitWindow());
+    listen("storage", () => {
+      this.desk.drafts.reread();
+      this.draw();
+    });
+    for (const name of ["focusin", "focusout"]) listen(name, () => this.drawStatus());
   }
 
   stop() {
     this.keys.stop();
     this.desk.courier.stop();
-    window.removeEventListener("resize", this.fit);
+    this.listening.abort();
   }
 
   receive(component) {
@@ -68,10 +74,16 @@ class DeskPage {
     drawAnnotations(this.annotations, data.annotations);
     (data.grid ? this.grid : this.list).draw();
     this.card.draw();
-    const why = desk.rows.stretch.isLast ? "That was the last open row from here on." : "More rows are on their way.";
-    const atEnd = desk.isAtEnd && why;
-    const words = [desk.message || atEnd, savingInWords(desk.courier)].filter(Boolean);
-    this.status.textContent = words.join(" ") || data.status;
+    this.drawStatus();
+  }
+
+  drawStatus() {
+    const { desk } = this;
+    const focused = this.box.getRootNode().activeElement ?? document.activeElement;
+    const keysAreOff = focused.matches(FIELDS) && "The keys are off while you are in a field. Esc returns to them.";
+    const why = desk.rows.stretch.isLast ? "There is no next row here. Pick one to go on." : "More rows are on their way.";
+    const words = [desk.message || keysAreOff || (desk.isAtEnd && why), savingInWords(desk.courier)].filter(Boolean);
+    this.status.textContent = words.join(" ") || desk.data.status;
     this.status.dataset.waiting = waitingSteps.keys().length;
   }
 }

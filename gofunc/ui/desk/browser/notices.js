@@ -17,8 +17,12 @@ function decisionInWords(decision) {
   return `${PAST_TENSE[decision.decision]}${what} by ${decision.curator}${when}${inPlace}${details ? `: ${details}` : "."}`;
 }
 
+function decidedBeforeInWords({ decidedBefore, keysBefore }) {
+  return decidedBefore?.length ? ` The keys just before them, “${keysBefore}”, made ${counted(decidedBefore.length, "decision")}.` : "";
+}
+
 function stepInWords(step) {
-  if (step.keys) return `Your keys “${step.keys}” did nothing: ${step.cause}.`;
+  if (step.keys) return `Your keys “${step.keys}” did nothing: ${step.cause}.${decidedBeforeInWords(step)}`;
   if (step.undoes) return `Not undone. ${step.cause}`;
   const drafts = step.drafts.slice(0, MOST_NAMED).map((draft) => {
     const details = [draft.swap && `as ${draft.swap}`, detailsOf(draft)].filter(Boolean).join(", ");
@@ -40,6 +44,7 @@ function refusalNotice(desk, step) {
       "div.buttons",
       {},
       isHere && unseen.length > 0 && button("button", "Save mine anyway", () => desk.insist(step)),
+      step.decidedBefore?.length > 0 && button("button", "Undo those", () => desk.undoBurst(step)),
       isHere && button("button", "Open it again", () => desk.reopen(step)),
       button("button", step.drafts.length ? "Discard mine" : "Dismiss", () => desk.dismiss(step)),
     ),
@@ -59,7 +64,7 @@ function typedNotice(desk, records) {
 
 function drawNotices(box, desk) {
   const refused = refusedSteps.all().reverse();
-  const typed = desk.drafts.shelf.all().filter((record) => record.key !== desk.formKey);
+  const typed = [...desk.drafts.records.values()].filter((record) => record.key !== desk.formKey);
   const { newerRun, caution } = desk.data;
   redraw(box, [refused, typed, newerRun, caution], () => [
     refused.map((step) => refusalNotice(desk, step)),
@@ -96,6 +101,7 @@ class Reminder {
   }
 
   receive(component) {
+    this.exportedProject = component.data.exportedProject;
     this.courier.receive(component);
     this.courier.sendIfNeeded();
     this.draw();
@@ -104,7 +110,9 @@ class Reminder {
   draw() {
     const waiting = waitingSteps.keys().length;
     const refused = refusedSteps.all().filter((step) => step.drafts.length).length;
+    const typed = this.exportedProject ? typedIn(this.exportedProject).keys().length : 0;
     const words = [
+      typed > 0 && `What you typed on ${counted(typed, "row")} in Review is not saved yet, and so is in no export.`,
       waiting > 0 && `Still saving ${counted(waiting, "decision")} from Review…`,
       refused > 0 && `${counted(refused, "decision")} of yours could not be saved. The Review page says why.`,
     ];

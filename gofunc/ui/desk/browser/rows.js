@@ -64,7 +64,7 @@ class Rows {
     const isListed = (row) => keyOf(row) === this.handKey || this.isInStretch(row);
     this.list = [...kept.values()].filter(isListed).sort((first, second) => first.place - second.place);
     this.readWaiting();
-    if (this.handKey === null) this.take(this.keyFrom(0));
+    if (this.handKey === null) this.take(this.keyFrom(0, (row) => this.isOpen(row)) ?? this.keyFrom(0));
     else if (this.shown === null) this.take(this.handKey);
   }
 
@@ -75,6 +75,7 @@ class Rows {
 
   /** Whether the hand is near an end of what the browser holds, with more beyond. */
   get isRunningOut() {
+    if (!this.hasTickedRows) return true;
     if (!this.hand) return this.handKey !== null;
     const { rows, isFirst, isLast } = this.stretch;
     const behind = rows.filter((row) => row.place < this.hand.place).length;
@@ -140,9 +141,12 @@ class Rows {
     if (position >= 0 && position !== this.position) this.take(this.keyFrom(position));
   }
 
-  /** After a decision on a row that was open, the next open row; after any other, simply the next row. */
+  /** After a decision on a row that was open, the next open row; after any other, simply the next row. A pair that
+   * the run did not suggest has no next. */
   moveOn(wasOpen) {
-    const next = this.keyFrom(this.position + 1, (row) => !wasOpen || this.isOpen(row));
+    const isListed = (row) => this.stretch.rows.includes(row) || row.rank !== "";
+    const isNext = (row) => isListed(row) && (!wasOpen || this.isOpen(row));
+    const next = isListed(this.hand) || !wasOpen ? this.keyFrom(this.position + 1, isNext) : null;
     this.take(next ?? this.handKey);
     return Boolean(next);
   }
@@ -158,6 +162,11 @@ class Rows {
 
   /** Whether the form and the keys are for the ticked rows together. */
   get isBulk() {
-    return this.ticks.size > 1 && this.ticks.has(this.handKey);
+    return this.ticks.size > 1 && this.ticks.has(this.handKey) && this.hasTickedRows;
+  }
+
+  /** False only just after a reload. */
+  get hasTickedRows() {
+    return [...this.ticks.keys()].every((key) => this.byKey.has(key));
   }
 }
