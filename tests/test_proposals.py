@@ -165,6 +165,12 @@ def test_a_sources_relation_is_never_promoted(case, stated, qualifiers, offered,
     assert " ".join(case(theirs, [hit("G1", "H1")]).proposed(offered)[:2]) == expected
 
 
+def test_contributing_to_one_function_does_not_weaken_another(case):
+    theirs = [human("H1", LYASE, qualifier="contributes_to"), human("H1", KINASE, "IMP")]
+    planted = case(theirs, [hit("G1", "H1")])
+    assert [planted.proposed(term)["relation"] for term in (3824, LYASE)] == ["enables", "contributes_to"]
+
+
 def test_a_hit_too_distant_to_cite_still_gives_its_weaker_relation(case):
     proposed = case([human("H1", KINASE, qualifier="contributes_to")], [hit("G1", "H1", 30)]).proposed(KINASE)
     assert proposed[:2].tolist() == ["contributes_to", "RCA"]

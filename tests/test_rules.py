@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import pandas as pd
 import pytest
-from builders import go, load_files, row, stanza, write_gaf
+from builders import go, load_files, row, stanza, write_gaf, write_obo
 from go_metadata import Ontobio, write_tables
 
 import gofunc
@@ -20,6 +20,7 @@ from gofunc.curation.standing import described
 from gofunc.curation.vetting import Vetting
 from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.taxa import shipped_rules
+from gofunc.workspace.exporting import ProjectDecisions
 from gofunc.workspace.loaded import load
 from gofunc.workspace.proposing import proposer_for
 from gofunc.workspace.vetting import vetting_for
@@ -68,14 +69,15 @@ BOTH = [
     (46, {"term": go(16)}),
     (50, {"evidence": "ISO", "with_from": GENE}),
     (61, {"relation": "enables"}),
-    (61, {"term": go(13), "relation": "located_in"}),
-    (61, {"term": go(17), "relation": "part_of"}),
+    (61, {"term": go(13), "relation": "is_active_in"}),
     (63, {"evidence": "ISS"}),
     (63, {"evidence": "ISA"}),
     (65, {"term": go(15)}),
 ]
 """The breaches that ontobio finds too."""
 OURS_ALONE = [
+    (1, {"decision": "not", "evidence": "", "reference": ""}),
+    (1, {"decision": "not", "evidence": "ISS", "with_from": OTHER, "reference": ""}),
     (13, {"term": LACTATION}),
     (30, {"evidence": "ISS", "with_from": OTHER, "reference": "GO_REF:0009999"}),
     (43, {"reference": "GO_REF:0000024"}),
@@ -85,6 +87,10 @@ OURS_ALONE = [
     (43, {"evidence": "IMP", "reference": "ZFIN:ZDB-PUB-1"}),
     *((43, {"evidence": code}) for code in ("IGI", "HGI")),
     *((43, {"evidence": code, "with_from": OTHER}) for code in ("EXP", "IEP", "HTP", "HDA", "HEP", "TAS", "NAS")),
+    (43, {"decision": "not", "evidence": "IKR", "reference": "GO_REF:0000047"}),
+    *((43, {"evidence": code, "with_from": go(5)}) for code in ("ISS", "ISO", "ISA", "IPI", "IGI", "HGI")),
+    *((43, {"evidence": "IGI", "with_from": f"{OTHER}|{one}"}) for one in ("PMID:5", "GO_REF:0000024")),
+    *((50, {"evidence": "ISS", "with_from": one}) for one in (f"{GENE}-2", f"{GENE}:PRO_01", "UniProt:P12345")),
 ]
 """ontobio leaves taxa to a reasoner, and reads neither the table of codes nor whether a GO_REF exists."""
 GOOD = [
@@ -105,6 +111,8 @@ GOOD = [
     {"evidence": "IC", "with_from": go(101), "reference": "GO_REF:0000036"},
     {"evidence": "IMP", "reference": "PMID:1|PMID:2"},
     {"evidence": "IMP", "reference": "ZFIN:ZDB-PUB-1|PMID:2", "with_from": "ZFIN:ZDB-GENO-1"},
+    {"term": go(11), "decision": "not", "evidence": "IKR"},
+    {"term": go(11), "decision": "not", "evidence": "IKR", "reference": "GO_REF:0000047", "with_from": OTHER},
     {"db": "UniProt"},
     {"db": "ZFIN", "gene": "ZDB-GENE-1", "type": "lnc_RNA"},
     *({"evidence": code, "with_from": OTHER} for code in ("IPI", "IGI", "HGI", "HMP", "ISA", "ISM")),
@@ -137,7 +145,7 @@ def tables(obo, real):
 def vetting(obo):
     """With the small tables, apart from those that would narrow what the cases may cite."""
     small_ones = sum(map(read_go_table, write_tables(obo.parent)), GoTables())
-    listed = {f"GO_REF:{number:07}": small_ones.go_refs["GO_REF:0000024"] for number in (36, 123)}
+    listed = {f"GO_REF:{number:07}": small_ones.go_refs["GO_REF:0000024"] for number in (36, 47, 123)}
     tables = replace(small_ones, usage=None, go_refs=small_ones.go_refs | listed)
     return Vetting(gofunc.load_ontology(obo), shipped_rules(), tables=tables)
 
@@ -210,9 +218,11 @@ def test_the_examples_top_200_with_the_proposed_evidence_pass_ontobio(real, tabl
         replace(decide(release, gene, term, "accept", curator="one"), **proposal)
         for gene, term, proposal in zip(genes, terms, proposals, strict=True)
     ]
-    vetting = Vetting(release.ontology, shipped_rules(), tables=tables, release=release)
+    others = job.loaded.other_species
+    vetting = Vetting(release.ontology, shipped_rules(), tables=tables, release=release, other_species=lambda: others)
     assert [fault for decision in decisions for fault in vetting.faults(decision)] == []
     submission = submitted(vetting, *decisions, reference="PMID:99")
+    assert not submission.fit["caution"].str.contains("The row says").any()
     assert {"ISS", "RCA"} <= set(submission.fit["evidence"])
     checker = Ontobio(real.data / "rules", job.loaded.ontology_path)
     for kind in WRITERS:
@@ -240,6 +250,81 @@ def test_without_tables_what_we_restate_is_still_checked(vetting):
     assert "rule 43" in bare.faults(replace(similar, reference="GO_REF:0009999"))[0]
     assert bare.faults(replace(similar, reference="PMID:666")) == []
     assert len(bare.not_checked) == 3 and vetting.not_checked == []
+
+
+def test_ikr_is_only_for_a_not(vetting):
+    assert vetting.faults(replace(USUAL, evidence="IKR"))[0].startswith("IKR says that the gene has lost")
+
+
+@pytest.mark.parametrize(("term", "old", "new"), [(13, "located_in", "part_of"), (17, "part_of", "located_in")])
+def test_a_components_default_relation_follows_the_ontology(vetting, tmp_path, term, old, new):
+    decision = replace(USUAL, term=go(term), relation=old)
+    assert vetting.faults(decision)[0].endswith("(rule 61)")
+    assert submitted(vetting, decision).fit["relation"].tolist() == [new]
+    stanzas = [stanza(5575, "root", "CC"), stanza(32991, "complex", "CC", [5575])]
+    stanzas += [stanza(13, "a place then", "CC", [5575]), stanza(17, "a complex then", "CC", [32991])]
+    older = gofunc.load_ontology(write_obo(tmp_path / "older.obo", stanzas))
+    assert Vetting(vetting.ontology, shipped_rules(), older_ontologies=[older]).faults(decision) == []
+
+
+def test_another_id_of_the_gene_is_the_gene_itself(small, tmp_path):
+    (tmp_path / "ids.tsv").write_text("P12345\tZDB-GENE-1-2\n")
+    release, links = small.release([row("P12345", 5)]), gofunc.load_links(tmp_path / "ids.tsv")
+    faults = Vetting(small.ontology, shipped_rules(), release=release, links=links).faults
+    assert faults(replace(USUAL, evidence="ISS", with_from="ZFIN:ZDB-GENE-1-2"))[0].endswith("(rule 50)")
+    assert faults(replace(USUAL, evidence="ISS", with_from="ZFIN:ZDB-GENE-1-3")) == []
+
+
+@pytest.mark.parametrize(
+    ("held_by", "code", "is_fit"),
+    [("IBA", "IDA", True), ("TAS", "HMP", True), ("IBA", "TAS", False), ("IBA", "RCA", False), ("IMP", "IDA", False)],
+)
+def test_only_a_first_experiment_adds_to_a_curated_pair(small, held_by, code, is_fit):
+    vetting = Vetting(small.ontology, shipped_rules(), release=small.release([row("P12345", 3, held_by)]))
+    decision = replace(USUAL, term=go(2), evidence=code)
+    assert (vetting.faults(decision) == []) == is_fit
+    assert len(submitted(vetting, decision).fit) == is_fit
+
+
+@pytest.mark.parametrize(
+    ("cited", "is_fit"),
+    [("UniProtKB:B", False), ("UniProt:H1-2", False), ("UniProtKB:H2", True), ("UniProtKB:H3", True)],
+)
+def test_a_not_cannot_rest_on_likeness_to_a_gene_with_the_term(small, home, tmp_path, cited, is_fit):
+    ours = write_gaf(tmp_path / "ours.gaf", [row("A", 5), row("B", 3)])
+    stated = [("H1", "IDA", ""), ("H2", "IEA", ""), ("H2", "IDA", "NOT")]
+    lines = [row(gene, 2, code, qualifier=qualifier, taxon="taxon:9606") for gene, code, qualifier in stated]
+    project = load_files(ontologies=small.obo, older=ours, other_species=write_gaf(tmp_path / "theirs.gaf", lines))
+    loaded = load(project.inputs())
+    denial = replace(USUAL, gene="A", term=go(2), decision="not", evidence="ISS", with_from=cited)
+    assert (vetting_for(loaded.latest, loaded, project.inputs()).faults(denial) == []) == is_fit
+    project.decisions.record([denial])
+    assert len(ProjectDecisions.of(project).submission(StandIns()).fit) == is_fit
+
+
+@pytest.mark.parametrize(
+    ("theirs", "relation", "is_cautioned"),
+    [
+        ([("IDA", "contributes_to"), ("IBA", "enables")], "enables", True),
+        ([("IDA", "contributes_to")], "", True),
+        ([("IDA", "contributes_to")], "contributes_to", False),
+        ([("IDA", "contributes_to"), ("IMP", "enables")], "enables", False),
+    ],
+)
+def test_a_relation_stronger_than_its_sources_is_a_caution(small, theirs, relation, is_cautioned):
+    other = small.release([row("Q54321", 11, code, qualifier=qualifier) for code, qualifier in theirs])
+    vetting = Vetting(small.ontology, shipped_rules(), other_species=lambda: [other])
+    decision = replace(USUAL, term=go(11), evidence="ISS", with_from=OTHER, relation=relation)
+    caution = f"The row says enables, but {OTHER} only contributes to this function"
+    assert submitted(vetting, decision).fit["caution"].tolist() == [caution * is_cautioned]
+
+
+@pytest.mark.parametrize(
+    ("code", "caution"), [("IEA", f"IC cites {go(5)}, which the gene has only by IEA"), ("IMP", "")]
+)
+def test_ic_from_an_electronic_term_is_a_caution(small, code, caution):
+    vetting = Vetting(small.ontology, shipped_rules(), release=small.release([row("P12345", 5, code)]))
+    assert submitted(vetting, replace(USUAL, evidence="IC", with_from=go(5))).fit["caution"].tolist() == [caution]
 
 
 def test_what_the_export_can_supply_is_no_fault_until_then(vetting):

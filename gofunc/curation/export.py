@@ -11,10 +11,12 @@ import pandas as pd
 from gofunc.common.arrays import Array, Matrix, incidence, lookup
 from gofunc.common.errors import InputError
 from gofunc.curation import checks
-from gofunc.curation.checks.codes import DEFAULT_EVIDENCE, FROM_A_PAPER
+from gofunc.curation.checks.codes import BY_SIMILARITY, DEFAULT_EVIDENCE, FROM_A_PAPER
 from gofunc.curation.checks.evidence_rules import NO_REFERENCE, reference_is_given
 from gofunc.curation.entries import ANNOTATING, FIELDS, Decision
-from gofunc.curation.relations import default_relations
+from gofunc.curation.known import KnownPairs, whole_gene
+from gofunc.curation.relations import DEFAULTS, WEAKER, default_relations
+from gofunc.curation.standing import FOLLOWS
 from gofunc.curation.vetting import Vetting
 from gofunc.data.ontology import Ontology
 from gofunc.formats import submission
@@ -35,7 +37,8 @@ class StandIns:
     Parameters
     ----------
     reference
-        The reference that describes the method. It does not stand in under a code that reports a paper, such as IDA.
+        The reference that describes the method. It does not stand in for a NOT, nor under a code that reports a paper,
+        such as IDA.
     db, taxon
         For genes whose file gave none.
     product_type
@@ -101,6 +104,24 @@ def _tensions(described: pd.DataFrame, ontology: Ontology) -> pd.Series:
     return pd.Series(np.select(list(applies.values()), list(applies), default=""), described.index)
 
 
+def _weak_premise(known: KnownPairs, gene: str, term_id: str) -> str:
+    """What is amiss with a term that an IC cites, or else an empty string."""
+    if known.denies(gene, term_id):
+        return f"IC cites {term_id}, against which the gene has a NOT"
+    if not known.has(gene, term_id):
+        return f"IC cites {term_id}, which the gene does not have"
+    return "" if known.holds(gene, term_id) else f"IC cites {term_id}, which the gene has only by IEA"
+
+
+def _overstated(known: KnownPairs, with_from: str, term_id: str, relation: str) -> str:
+    """That none of the cited genes has the term by as strong a relation as the row's, or else an empty string."""
+    holders = [gene for gene in map(whole_gene, ids_in(with_from)) if known.holds(gene, term_id)]
+    if not holders or any(known.holds_in_full(gene, term_id) for gene in holders):
+        return ""
+    weaker = "only contributes to this function" if relation == "enables" else "has this term only by a weaker relation"
+    return f"The row says {relation}, but {holders[0]} {weaker}"
+
+
 def _cautions(fit: pd.DataFrame, tensions: pd.Series, vetting: Vetting) -> list[str]:
     """For each row that GO would take, what the curator should still weigh: its doubt first."""
     is_accepted = fit["decision"] == "accept"
@@ -112,13 +133,24 @@ def _cautions(fit: pd.DataFrame, tensions: pd.Series, vetting: Vetting) -> list[
         if known and row.decision == "not" and known.holds(row.gene, row.term):
             found.append("The release has this term for the gene, with curated evidence")
         if known and row.evidence == "IC":
-            found += [
-                f"IC cites {term_id}, which the gene does not have"
-                for term_id in ids_in(row.with_from)
-                if not known.has(row.gene, term_id) and (row.gene, term_id) not in accepted
-            ]
+            premises = [term_id for term_id in ids_in(row.with_from) if (row.gene, term_id) not in accepted]
+            found += [_weak_premise(known, row.gene, term_id) for term_id in premises]
+        if row.decision == "accept" and row.evidence in BY_SIMILARITY and row.relation not in WEAKER:
+            found.append(_overstated(vetting.known_anywhere, row.with_from, row.term, row.relation))
         cautions.append("; ".join(filter(None, found)))
     return cautions
+
+
+def _current_relations(rows: pd.DataFrame, ontology: Ontology) -> pd.Series:
+    """A default relation follows its term, when GO moves that into or out of the complexes, or replaces it.
+
+    A relation is checked when it is decided, so one of these that does not fit today did fit an earlier ontology.
+    """
+    relations = rows["relation"]
+    is_of_component = (rows["aspect"] == "CC") & relations.isin(["part_of", "located_in"])
+    is_replaced = rows["status"].str.startswith(FOLLOWS) & relations.isin(DEFAULTS)
+    follows = (rows["position"] >= 0) & ((relations == "") | is_of_component | is_replaced)
+    return relations.mask(follows, default_relations(ontology, rows["position"].clip(lower=0)))
 
 
 def _completed(rows: pd.DataFrame, vetting: Vetting, given: StandIns) -> pd.DataFrame:
@@ -128,9 +160,10 @@ def _completed(rows: pd.DataFrame, vetting: Vetting, given: StandIns) -> pd.Data
         return re.sub(r"[^|,]+", lambda one: vetting.kinds.current_id(one[0]), standard_with_from(with_from))
 
     evidence = rows["evidence"].replace("", DEFAULT_EVIDENCE)
-    takes_stand_in = (rows["reference"].str.strip() == "") & ~evidence.isin(FROM_A_PAPER)
+    takes_stand_in = (rows["reference"].str.strip() == "") & ~evidence.isin(FROM_A_PAPER) & (rows["decision"] != "not")
     db = [vetting.standard_db(own or given.db) for own in rows["db"]]
     return rows.assign(
+        relation=_current_relations(rows, vetting.ontology),
         evidence=evidence,
         reference=rows["reference"].mask(takes_stand_in, given.reference),
         with_from=list(map(current_ids, rows["with_from"])),
@@ -182,7 +215,6 @@ class Submission:
         fit = rows[is_fit]
         untyped = int((fit["type"] == "").sum())
         fit = fit.assign(
-            relation=fit["relation"].mask(fit["relation"] == "", default_relations(vetting.ontology, fit["position"])),
             type=fit["type"].replace("", PROTEIN),
             caution=_cautions(fit, _tensions(described, vetting.ontology), vetting),
             day=fit["at"].str[:_DAY_LENGTH],

@@ -27,6 +27,8 @@ _FITTING = {
     "CC": ("located_in", "is_active_in", "colocalizes_with"),
 }
 _FITTING_A_COMPLEX = ("part_of",)
+DEFAULTS = frozenset(fitting[0] for fitting in [*_FITTING.values(), _FITTING_A_COMPLEX])
+"""The relations that are some term's default."""
 WEAKER = frozenset(["contributes_to", "colocalizes_with", *_UPSTREAM])
 """The relations that claim less than their term's default."""
 _USUAL_WEAKER = {"MF": "contributes_to", "BP": "acts_upstream_of_or_within", "CC": "colocalizes_with"}

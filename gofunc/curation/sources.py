@@ -72,10 +72,12 @@ def _experiments_of(release: Annotations, start: int, wanted_genes: Array) -> pd
     directness = per_value(rows["evidence"], pd.Index(CODES_BY_DIRECTNESS).get_indexer)[chosen]
     is_screen = is_high_throughput(release)[chosen]
     weaker = is_weaker(release)[chosen]
-    # Once a curator has found a gene to be one subunit, another's "enables" does not undo that. In the other aspects,
-    # a row with the full relation has gone beyond one with the weaker.
-    comes_later = weaker != (release.ontology.aspect[terms[chosen]] == "MF")
-    order = np.lexsort((directness, comes_later, is_screen))
+    # Once a curator has found a gene to be one subunit, another's "enables" of that same function does not undo it.
+    # Otherwise a row with the full relation has gone beyond one with the weaker.
+    contributes = weaker & (release.ontology.aspect[terms[chosen]] == "MF")
+    contributed = incidence(genes[chosen][contributes], terms[chosen][contributes], release.ruled_out.shape)
+    is_overruled = ~weaker & lookup(contributed, genes[chosen], terms[chosen])
+    order = np.lexsort((directness, weaker, is_overruled, is_screen))
     table = pd.DataFrame({"other": start + genes[chosen], "term": terms[chosen], "is_weaker": weaker, "row": chosen})
     table = table.assign(is_screen=is_screen).iloc[order].drop_duplicates(["other", "term", "is_weaker"])
     kept = table.pop("row").to_numpy()

@@ -15,6 +15,7 @@ SHEET_COLUMNS = [
 ]  # fmt: skip
 """The columns of described decisions that a curator's sheet shows."""
 OBSOLETE = "Term is obsolete"
+FOLLOWS = "Follows "
 UNKNOWN = "Term is not in this ontology"
 
 
@@ -86,7 +87,7 @@ def described(
     has_new_id = current_ids != table["term"].to_numpy()
     status = np.select(
         [is_obsolete, ~is_live, is_held, is_denied, has_new_id],
-        [OBSOLETE, UNKNOWN, HELD, DENIED, "Follows " + table["term"]],
+        [OBSOLETE, UNKNOWN, HELD, DENIED, FOLLOWS + table["term"]],
         default="",
     )
     return table.assign(

@@ -1,68 +1,23 @@
 """Checking a decision by GO's rules, in one way while it is made and when it is exported."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
 
-import pandas as pd
-
-from gofunc.common.arrays import Matrix, row_of
 from gofunc.common.errors import InputError
 from gofunc.curation import checks
+from gofunc.curation.checks.codes import BY_SIMILARITY
 from gofunc.curation.checks.terms_by_kind import TermKinds
 from gofunc.curation.entries import ANNOTATING, Decision
+from gofunc.curation.known import KnownPairs, whole_gene
+from gofunc.curation.relations import allowed_relations
 from gofunc.data.annotations import Annotations
-from gofunc.data.links import Links, match_ids
+from gofunc.data.links import Links
 from gofunc.data.ontology import Ontology
 from gofunc.formats.go_tables import GoTables
 from gofunc.formats.product_types import product_type
 from gofunc.formats.references import ids_in, sources_in
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ranking.blocks import wrong_taxon
-
-
-class _Placed(NamedTuple):
-    """A release, ready for questions about one pair at a time."""
-
-    release: Annotations
-    curated: Matrix
-    genes: Mapping[str, int]
-    """The position of each gene, by any of its ids."""
-    kinds: TermKinds
-
-    @classmethod
-    def of(cls, release: Annotations, links: Links, kinds: TermKinds) -> "_Placed":
-        other_ids = pd.Index(pd.concat([links.pairs["id"], links.pairs["alias"]]).unique(), dtype=str)
-        ids = release.ids.append(other_ids)
-        positions = match_ids(ids, release.ids, links).tolist()
-        genes = {one: position for one, position in zip(ids.tolist(), positions, strict=True) if position >= 0}
-        own_kinds = kinds if kinds.ontology is release.ontology else TermKinds(release.ontology)
-        return cls(release, release.at("curated"), genes, own_kinds)
-
-
-class KnownPairs:
-    """What is known of a pair, by the ids of its gene and term. The first release that has the gene answers."""
-
-    def __init__(self, releases: Iterable[Annotations], links: Links, kinds: TermKinds) -> None:
-        self._releases = [_Placed.of(release, links, kinds) for release in releases]
-
-    def _is_in(self, pairs_of: Callable[[_Placed], Matrix], gene_id: str, term_id: str) -> bool:
-        for placed in self._releases:
-            if gene_id in placed.genes:
-                return placed.kinds.position(term_id) in row_of(pairs_of(placed), placed.genes[gene_id])
-        return False
-
-    def has(self, gene_id: str, term_id: str) -> bool:
-        """Whether the pair is stated or implied, on any evidence."""
-        return self._is_in(lambda placed: placed.release.unfolded, gene_id, term_id)
-
-    def holds(self, gene_id: str, term_id: str) -> bool:
-        """Whether the pair is stated or implied, with curated evidence."""
-        return self._is_in(lambda placed: placed.curated, gene_id, term_id)
-
-    def denies(self, gene_id: str, term_id: str) -> bool:
-        """Whether a NOT rules the pair out."""
-        return self._is_in(lambda placed: placed.release.ruled_out, gene_id, term_id)
 
 
 class Vetting:
@@ -83,7 +38,9 @@ class Vetting:
     links
         Other ids of the release's genes.
     older_ontologies
-        They name the terms that `ontology` has dropped.
+        They name the terms that `ontology` has dropped, and tell what a term's default relation used to be.
+    other_species
+        It gives the releases in which a gene in with/from may be found. It is called only when a row needs them.
 
     Examples
     --------
@@ -103,6 +60,7 @@ class Vetting:
         earlier_releases: Sequence[Annotations] = (),
         links: Links | None = None,
         older_ontologies: Sequence[Ontology] = (),
+        other_species: Callable[[], Sequence[Annotations]] = tuple,
     ) -> None:
         self.ontology = ontology
         self.tables = tables or GoTables()
@@ -110,6 +68,7 @@ class Vetting:
         self._releases = [] if release is None else list(dict.fromkeys([release, *earlier_releases]))
         self._links = links or Links()
         self._ontologies = [ontology, *older_ontologies]
+        self._other_species = other_species
         self._wrong_in = cache(lambda taxon: wrong_taxon(ontology, taxon_rules, taxon))
 
     @cached_property
@@ -121,6 +80,27 @@ class Vetting:
         """What the release says, if there is one."""
         return KnownPairs(self._releases, self._links, self.kinds) if self._releases else None
 
+    @cached_property
+    def known_anywhere(self) -> KnownPairs:
+        """What the releases of every loaded species say, for the genes that rows cite."""
+        return KnownPairs(dict.fromkeys([*self._releases, *self._other_species()]), self._links, self.kinds)
+
+    def _names_own_gene(self, cited: str, db: str, gene: str) -> bool:
+        """Whether an id is the gene's, under any prefix or id that it goes by, or is one of its isoforms."""
+        other = whole_gene(cited)
+        # A gene whose database is still to be named matches under any prefix.
+        itself = whole_gene(f"{db or cited.partition(':')[0]}:{gene}")
+        return other == itself or (self.known is not None and self.known.are_one_gene(gene, other))
+
+    def _has_undenied(self, cited: str, term_id: str) -> bool:
+        gene = whole_gene(cited)
+        return self.known_anywhere.has(gene, term_id) and not self.known_anywhere.denies(gene, term_id)
+
+    def _was_default(self, relation: str, term_id: str) -> bool:
+        """Whether a relation is the term's default in any of the ontologies, as it is when a run on one proposes it."""
+        having = (ontology for ontology in self._ontologies if term_id in ontology)
+        return any(allowed_relations(ontology, ontology.position(term_id))[0] == relation for ontology in having)
+
     def faults(self, decision: Decision, *, final: bool = False) -> list[str]:
         """Check a decision against every rule.
 
@@ -129,8 +109,8 @@ class Vetting:
         decision
             Only an acceptance or a NOT can have faults.
         final
-            Whether it is being exported. Until then the export may still supply a database, a taxon and, for a code
-            that does not report a paper, a reference.
+            Whether it is being exported. Until then the export may still supply a database, a taxon and, for an
+            acceptance whose code does not report a paper, a reference.
 
         Returns
         -------
@@ -143,6 +123,10 @@ class Vetting:
         term_id = self.kinds.current_id(decision.term)
         wrong_terms = self._wrong_in(decision.taxon)
         db = self.standard_db(decision.db)
+        code = decision.evidence or checks.DEFAULT_EVIDENCE
+        with_from = ids_in(decision.with_from)
+        is_negated = decision.decision == "not"
+        similar = with_from if code in BY_SIMILARITY else []
         claim = checks.Claim(
             db=db,
             gene=decision.gene,
@@ -150,14 +134,17 @@ class Vetting:
             taxon=decision.taxon,
             term_id=term_id,
             term=term,
-            is_negated=decision.decision == "not",
-            relation=decision.relation,
-            code=decision.evidence or checks.DEFAULT_EVIDENCE,
+            is_negated=is_negated,
+            relation="" if self._was_default(decision.relation, decision.term) else decision.relation,
+            code=code,
             references=sources_in(decision.reference),
-            with_from=ids_in(decision.with_from),
+            with_from=with_from,
+            is_likened_to_itself=any(self._names_own_gene(one, db, decision.gene) for one in similar),
+            contrary_sources=[one for one in similar if is_negated and self._has_undenied(one, term_id)],
             is_final=final,
             is_outside_taxon=term >= 0 and wrong_terms is not None and bool(wrong_terms[term]),
             is_held=self.known is not None and self.known.holds(decision.gene, term_id),
+            is_shown=self.known is not None and self.known.shows(decision.gene, term_id),
             is_denied=self.known is not None and self.known.denies(decision.gene, term_id),
             kinds=self.kinds,
             tables=self.tables,

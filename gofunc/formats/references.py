@@ -7,6 +7,7 @@ from gofunc.formats.columns import standard_reference
 _PREFIXED_ID = re.compile(r"[A-Za-z][\w.-]*:[\w.:-]+", re.ASCII)
 _PAPER = re.compile(r"PMID:[1-9][0-9]*|DOI:10\.[^\s|]+")
 _GO_REF = re.compile(r"GO_REF:[0-9]{7}")
+_NO_GENE = re.compile(r"(GO|ECO|NCBITaxon|taxon|PMID|PMC|PMCID|DOI|\w+_REF):|FB:FBrf|ZFIN:ZDB-PUB-", re.IGNORECASE)
 _STRICT_PREFIXES = ("PMID:", "DOI:", "GO_REF:")
 # A DOI may hold a comma or a semicolon, so those separate only what begins as an id does.
 _BETWEEN_REFERENCES = re.compile(r"\||[;,\s]+(?=(?:PMID|GO_REF|DOI):)|[;,]\s+", re.IGNORECASE)
@@ -24,6 +25,11 @@ def is_paper(text: str) -> bool:
 
 def is_go_ref(text: str) -> bool:
     return _GO_REF.fullmatch(text) is not None
+
+
+def names_no_gene(prefixed_id: str) -> bool:
+    """Whether an id is plainly that of a term, a taxon or a reference."""
+    return _NO_GENE.match(prefixed_id) is not None
 
 
 def is_reference(text: str) -> bool:

@@ -104,6 +104,7 @@ def _vetting(source: LoadedInputs) -> Vetting:
         release=source.latest_known if is_ready else None,
         earlier_releases=[source.latest] if is_ready else [],
         links=source.links,
+        other_species=lambda: source.other_species,
     )
 
 

@@ -45,4 +45,5 @@ def vetting_for(release: Annotations, loaded: LoadedInputs, project_inputs: Inpu
         earlier_releases=releases[1:],
         links=loaded.links if loaded.inputs.id_maps == project_inputs.id_maps else loaded.links + project.links,
         older_ontologies=[release.ontology],
+        other_species=lambda: [*project.other_species, *loaded.other_species],
     )

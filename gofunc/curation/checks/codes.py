@@ -11,6 +11,7 @@ EVIDENCE_NAMES = {
     "ISO": "Sequence orthology",
     "ISA": "Sequence alignment",
     "ISM": "Sequence model",
+    "IKR": "Loss of key residues, for a NOT",
     "IC": "Inferred by the curator",
     "IDA": "Direct assay",
     "IMP": "Mutant phenotype",
@@ -33,6 +34,8 @@ FROM_A_PAPER = EXPERIMENTAL | {"TAS", "NAS"}
 """The codes that report what one paper says, so that a reference for the whole export cannot stand in."""
 BY_SIMILARITY = frozenset(["ISS", "ISO", "ISA"])
 """The codes that carry a term over from another gene."""
+CITING_A_GENE = BY_SIMILARITY | {"IKR", "IPI", "IGI", "HGI"}
+"""The codes whose with/from names another gene or its product."""
 
 
 def _go_refs(*numbers: int) -> tuple[str, ...]:
@@ -45,6 +48,7 @@ _USAGE = {
     "ISO": Usage(WithFrom.REQUIRED, _go_refs(8, 24, 96, 101, 119, 121, 122)),
     "ISA": Usage(WithFrom.REQUIRED, _go_refs(12, 113, 122)),
     "ISM": Usage(WithFrom.OPTIONAL, _go_refs(11, 50, 122)),
+    "IKR": Usage(WithFrom.OPTIONAL, _go_refs(33, 47)),
     "IC": Usage(WithFrom.REQUIRED, _go_refs(24, 36, 50, 111)),
     "IDA": Usage(WithFrom.FORBIDDEN, _go_refs(52, 54, 109)),
     "NAS": Usage(WithFrom.FORBIDDEN, _go_refs(51)),
@@ -58,5 +62,7 @@ _USAGE = {
 def usage_of(code: str, tables: GoTables) -> Usage:
     """How one of `EVIDENCE` is to be used: by GO's own table if that is loaded, and else as we restate it."""
     usage = (tables.usage or {}).get(code, _USAGE[code])
+    if code == "IKR":  # its with/from is required only under a GO_REF, which a rule sees to
+        return usage._replace(with_from=WithFrom.OPTIONAL)
     # GO's table gives RCA one GO_REF, which describes another project's method.
     return usage._replace(go_refs=()) if code == "RCA" else usage

@@ -1,10 +1,10 @@
 """The rules about evidence codes, and the with/from and references that go with each."""
 
-from gofunc.curation.checks.codes import BY_SIMILARITY, EVIDENCE, FROM_A_PAPER, usage_of
+from gofunc.curation.checks.codes import BY_SIMILARITY, CITING_A_GENE, EVIDENCE, FROM_A_PAPER, usage_of
 from gofunc.curation.checks.rule import Claim, rule
 from gofunc.formats.eco import ECO_OF
 from gofunc.formats.go_tables import WithFrom
-from gofunc.formats.references import is_go_ref, is_paper, is_prefixed_id
+from gofunc.formats.references import is_go_ref, is_paper, is_prefixed_id, names_no_gene
 
 NO_REFERENCE = "It has no reference, so give it one, or give the export one to stand in"
 _WITH_FROM_RULE_OF_THEIR_OWN = BY_SIMILARITY | {"IC", "IDA", "IPI"}
@@ -14,6 +14,23 @@ _WITH_FROM_RULE_OF_THEIR_OWN = BY_SIMILARITY | {"IC", "IDA", "IPI"}
 def code_is_open_to_curators(claim: Claim) -> str | None:
     if claim.code not in EVIDENCE:
         return f"{claim.code} is not an evidence code that a curator can give here, so use one of {', '.join(EVIDENCE)}"
+    return None
+
+
+@rule(None)
+def key_residues_only_deny(claim: Claim) -> str | None:
+    if claim.code == "IKR" and not claim.is_negated:
+        return "IKR says that the gene has lost a function, so record a NOT or use another code"
+    return None
+
+
+@rule(None)
+def denial_is_not_likened_to_a_holder(claim: Claim) -> str | None:
+    if claim.contrary_sources:
+        return (
+            f"{claim.contrary_sources[0]} has this term, so likeness to it cannot support a NOT; "
+            "cite a gene that lacks it, an experiment, or IKR for lost key residues"
+        )
     return None
 
 
@@ -70,8 +87,18 @@ def with_from_fits_code(claim: Claim) -> str | None:
     wanted = usage_of(claim.code, claim.tables).with_from
     if wanted is WithFrom.REQUIRED and not claim.with_from:
         return f"{claim.code} needs the other gene in with/from"
+    if claim.code == "IKR" and not claim.with_from and any(map(is_go_ref, claim.reference_ids)):
+        return "IKR under a GO_REF needs the protein or the rule that shows the key residues in with/from"
     if wanted is WithFrom.FORBIDDEN and claim.with_from:
         return f"{claim.code} takes no with/from, so empty it"
+    return None
+
+
+@rule(43)
+def with_from_names_a_gene(claim: Claim) -> str | None:
+    for one in claim.with_from:
+        if claim.code in CITING_A_GENE and names_no_gene(one):
+            return f"{claim.code} needs a gene or its product in with/from, which {one} is not"
     return None
 
 
@@ -92,7 +119,7 @@ def self_binding_cites_the_gene(claim: Claim) -> str | None:
 
 @rule(50)
 def similarity_is_to_another_gene(claim: Claim) -> str | None:
-    if claim.code in BY_SIMILARITY and _cites_itself(claim):
+    if claim.is_likened_to_itself:
         return f"{claim.code} needs another gene in with/from, not the gene itself"
     return None
 
@@ -103,6 +130,8 @@ def reference_is_given(claim: Claim) -> str | None:
         return None
     if claim.code in FROM_A_PAPER:
         return f"{claim.code} needs its paper's PMID"
+    if claim.is_negated:
+        return "A NOT needs evidence of its own, so give its code and reference"
     return NO_REFERENCE if claim.is_final else None
 
 

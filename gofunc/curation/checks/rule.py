@@ -26,12 +26,18 @@ class Claim:
     references: list[list[str]]
     """The ids of each source that it cites."""
     with_from: list[str]
+    is_likened_to_itself: bool
+    """Whether it rests on similarity to the gene itself, under any of its ids, or to one of its isoforms."""
+    contrary_sources: list[str]
+    """For a NOT by similarity: the genes in with/from that have the term in a loaded release, and no NOT against it."""
     is_final: bool
     """Whether it is being exported, so that nothing can fill in a missing reference, database or taxon any more."""
     is_outside_taxon: bool
     """Whether GO's taxon constraints deny the term to the gene's taxon."""
     is_held: bool
     """Whether the release has the pair with curated evidence."""
+    is_shown: bool
+    """Whether the release has the pair by experiment."""
     is_denied: bool
     """Whether a NOT in the release rules the pair out."""
     kinds: TermKinds

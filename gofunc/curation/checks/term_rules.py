@@ -3,6 +3,7 @@
 from gofunc.curation.checks.codes import BY_SIMILARITY
 from gofunc.curation.checks.rule import Claim, rule
 from gofunc.curation.relations import allowed_relations
+from gofunc.data.annotations import EXPERIMENTAL
 from gofunc.formats.product_types import COMPLEX
 from gofunc.ranking.blocks import BARE_BINDING, Block
 
@@ -84,6 +85,8 @@ def relation_fits_term(claim: Claim) -> str | None:
 def release_has_not_settled_it(claim: Claim) -> str | None:
     if claim.is_negated:
         return f"{HELD} as a NOT, so there is nothing to add" if claim.is_denied else None
-    if claim.is_held:
-        return f"{HELD} with curated evidence, so there is nothing to add"
+    if claim.is_shown:
+        return f"{HELD} by experiment, so there is nothing to add"
+    if claim.is_held and claim.code not in EXPERIMENTAL:
+        return f"{HELD} with curated evidence, so only an experiment would add to it"
     return f"{DENIED}, so take that up with its source first" if claim.is_denied else None
