@@ -12,7 +12,8 @@ from gofunc.common.errors import InputError
 from gofunc.curation import checks
 from gofunc.curation.entries import FIELDS, Decision
 from gofunc.curation.export import StandIns, Submission
-from gofunc.curation.queue import Filters, Queue
+from gofunc.curation.filters import Filters
+from gofunc.curation.queue import Queue
 from gofunc.curation.standing import described
 from gofunc.curation.states import State
 from gofunc.curation.vetting import Vetting
