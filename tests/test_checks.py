@@ -13,6 +13,7 @@ from gofunc.curation import checks
 from gofunc.curation.entries import FIELDS, Decision
 from gofunc.curation.export import StandIns, Submission
 from gofunc.curation.filters import Filters
+from gofunc.curation.listing import Listing
 from gofunc.curation.queue import Queue
 from gofunc.curation.standing import described
 from gofunc.curation.states import State
@@ -78,12 +79,10 @@ def test_the_queue_passes_over_ids_and_slims_that_its_ontology_lacks(bare):
         {"gene": [0], "term": bare.ontology.positions([go(13)]), "score": [0.5], "block": [0], "doubt": [0]}
     )
     queue = Queue(bare, suggestions(pairs, bare, np.ones(1, bool)), Links())
-    states = queue.states(accepted({"term": go(3), "suggested": go(2)}))
-    assert states.tolist() == [State.UNDECIDED]
-    assert queue.rows_of("A", go(3)) == []
-    assert queue.select(Filters(), states).tolist() == [0]
-    assert queue.select(Filters(slim="goslim_generic"), states).tolist() == []
-    assert queue.select(Filters(branches=[go(3)]), states).tolist() == []
+    decided = queue.decided(accepted({"term": go(3), "suggested": go(2)}))
+    assert decided.row_states.tolist() == [State.UNDECIDED]
+    filters = Filters(), Filters(slim="goslim_generic"), Filters(branches=[go(3)])
+    assert [len(Listing(queue, one).given(decided).pairs.genes) for one in filters] == [1, 0, 0]
 
 
 def test_a_release_on_another_ontology_is_matched_by_id_or_refused(small, bare):

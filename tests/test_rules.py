@@ -216,7 +216,7 @@ def test_the_examples_top_200_with_the_proposed_evidence_pass_ontobio(real, tabl
     proposals = proposer_for(job).propose(genes, terms).drop(columns="basis").to_dict("records")
     decisions = [
         replace(decide(release, gene, term, "accept", curator="one"), **proposal)
-        for gene, term, proposal in zip(genes, terms, proposals, strict=True)
+        for gene, term, proposal in zip(genes, top["term"], proposals, strict=True)
     ]
     others = job.loaded.other_species
     vetting = Vetting(release.ontology, shipped_rules(), tables=tables, release=release, other_species=lambda: others)
