@@ -25,7 +25,7 @@ from gofunc.data.reading.links import read_links
 from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.species import named_taxon
-from gofunc.formats.taxa import SHIPPED, TaxonRules, completed, read_taxon_rules
+from gofunc.formats.taxa import SHIPPED, TaxonRules, completed, read_taxon_rules, shipped_rules
 from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
 from gofunc.workspace.stored_files import checksum
@@ -122,6 +122,8 @@ def load_taxon_rules(*paths: str | Path) -> TaxonRules:
     TaxonRules
         All of them together, to pass as `taxon_rules`.
     """
+    if not paths:
+        return shipped_rules()
     return completed(sum((read_taxon_rules(_source(path)) for path in paths), TaxonRules()))
 
 
