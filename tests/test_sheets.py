@@ -202,3 +202,8 @@ def test_ranks_are_read_however_they_are_formatted(tmp_path):
 def test_no_edit_of_a_sheet_is_passed_over_in_silence(bring, cells, told):
     bring(["gene,term,decision,evidence,pmid", f"A,{go(3)},accept,IMP,5"])
     assert told in bring(tsv(ProjectDecisions.of(projects.listed()[0]).sheet().assign(**cells)))[2]
+
+
+def test_a_not_in_a_table_from_predict_does_not_keep_the_evidence_for_accepting(bring):
+    sheet = ["gene,term,decision,evidence,reference,with_from,basis", f"A,{go(3)},NOT,ISS,GO_REF:0000024,X:1,It has it"]
+    assert "its evidence is still what was proposed" in bring(sheet)[2]

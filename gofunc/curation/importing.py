@@ -65,7 +65,8 @@ def _usable_rows(rows: pd.DataFrame, report: Report, clerk: Clerk) -> tuple[pd.D
     is_undecided = rows["decision"] == ""
     cells = rows.reindex(columns=["reason", "note", "reference", "at", "name"], fill_value="").astype(str)
     has_text = (cells["reason"] != "") | (cells["note"] != "") | cells["reference"].str.startswith(_PAPERS)
-    is_renamed = cells["name"].isin(names) & (cells["name"] != names.array[terms]) & (terms >= 0) & ("at" in rows)
+    is_ours = "at" in rows or "basis" in rows
+    is_renamed = cells["name"].isin(names) & (cells["name"] != names.array[terms]) & (terms >= 0) & is_ours
     causes = {
         "its decision was emptied, which withdraws nothing; reject or defer it": is_undecided & (cells["at"] != ""),
         "a note, a reason or a paper, but no decision to keep it with": is_undecided & has_text,
@@ -82,7 +83,11 @@ def _usable_rows(rows: pd.DataFrame, report: Report, clerk: Clerk) -> tuple[pd.D
     twice = rows[rows.duplicated(["gene", "term"], keep=False)].sort_values(["gene", "term", "line"])
     if len(twice):
         first, second = twice["line"].iloc[:2]
-        raise InputError(f"{report.file}: lines {first} and {second} decide one gene and term differently. Keep one.")
+        pair = f"{release.symbols.iloc[twice['gene'].iloc[0]]} and {release.ontology.label(twice['term'].iloc[0])}"
+        raise InputError(
+            f"{report.file}: lines {first} and {second} both decide {pair}, by these or by older ids, and they differ. "
+            "Keep one."
+        )
     return rows, report
 
 
@@ -97,6 +102,13 @@ def _stated(row: Row, precedents: Precedents) -> dict[str, str]:
 
 def _evidence(decision: Decision) -> tuple[str, str, str]:
     return decision.evidence, decision.reference, decision.with_from
+
+
+def _is_as_proposed(row: Row, new: Decision) -> bool:
+    """Whether a row still cites the other gene that we proposed. A table from `predict` tells only by its `basis`."""
+    if "proposed" in row:
+        return bool(new.with_from) and row["proposed"] == proposal_cell(new.evidence, new.with_from)
+    return bool(row.get("basis")) and new.evidence in _SIMILARITY
 
 
 def _remarks(row: Row, new: Decision, shown: Decision | None, replaced: Sequence[Entry]) -> list[_Fate]:
@@ -191,9 +203,8 @@ class _Merge:
         has_acceptances_evidence = shown and shown.decision == "accept" and _evidence(shown) == _evidence(new)
         if new.decision == "not" and (has_acceptances_evidence or not new.reference):
             return "a NOT needs its own evidence code and reference"
-        is_as_proposed = new.with_from and row.get("proposed") == proposal_cell(new.evidence, new.with_from)
         still_holds = new.decision == "accept" and self.precedents.is_under(new.suggested or new.term, new.term)
-        if is_as_proposed and not still_holds:
+        if _is_as_proposed(row, new) and not still_holds:
             return "its evidence is still what was proposed for accepting the suggested term; give it its own"
         return ". ".join(self.clerk.vetting.faults(new))
 

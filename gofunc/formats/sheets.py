@@ -34,6 +34,7 @@ _HEADERS = {
     "relation": ("relation", "qualifier"),
     "name": ("termname", "name"),
     "doubt": ("doubt",),
+    "basis": ("basis",),
     "proposed": ("proposed",),
     "rank": ("rank",),
     "at": ("at",),
@@ -125,14 +126,16 @@ def could_be_resaved(cell: str, text: str) -> bool:
     if cell == text or (cell.lower() == text.lower() and text.lower() in ("true", "false")):
         return True
     if "?" in cell:
-        return (
-            re.fullmatch(re.sub(r"[^ -~]", lambda other: f"(?:{other[0]}|\\?\\??)", re.escape(text)), cell) is not None
-        )
+        return len(cell) == len(text) and all(map(_is_same_or_lost, cell, text))
     if re.fullmatch(_NUMBER, cell) and re.fullmatch(_NUMBER, text):
         return math.isclose(float(cell), float(text))
     if re.fullmatch(_DATE, cell) and re.fullmatch(_DATE, text):
         return _date_parts(text) <= _date_parts(cell)
     return False
+
+
+def _is_same_or_lost(saved: str, character: str) -> bool:
+    return saved == character or (saved == "?" and not character.isascii())
 
 
 def _date_parts(text: str) -> set[int]:
@@ -158,9 +161,9 @@ def read_triage_sheet(path: Path) -> pd.DataFrame:
     -------
     DataFrame
         gene, term, decision (accept, reject, defer, not or empty) and line. Of reason, note, suggested, relation,
-        evidence, reference, with_from, name, doubt, proposed, rank, at, taxon and project, it has those that the sheet has.
-        A taxon is NCBI's number, or empty where the cell holds none. To accept a row whose relation says NOT is to
-        decide "not".
+        evidence, reference, with_from, name, doubt, basis, proposed, rank, at, taxon and project, it has those that the
+        sheet has. A taxon is NCBI's number, or empty where the cell holds none.
+        To accept a row whose relation says NOT is to decide "not".
     """
     table = find_table(path, next(read_cells(path)), _HEADERS, ["gene", "term", "decision"])
     if table is None:

@@ -8,7 +8,10 @@ function deskLink(desk, label, query) {
 }
 
 function paperLinks(references) {
-  return between(", ", references.map((reference) => outsideLink(reference.label, reference.address)));
+  return between(
+    ", ",
+    references.map((reference) => outsideLink(reference.label, reference.address)),
+  );
 }
 
 function annotationLine(line) {
@@ -19,7 +22,14 @@ function annotationLine(line) {
     line.negated && element("b", {}, "NOT "),
     line.relation && element("i", {}, `${line.relation} `),
     line.name,
-    element("small", {}, " ", between(" · ", [line.term, line.aspect, line.evidence]), line.references.length > 0 && " · ", paperLinks(line.references)),
+    element(
+      "small",
+      {},
+      " ",
+      between(" · ", [line.term, line.aspect, line.evidence]),
+      line.references.length > 0 && " · ",
+      paperLinks(line.references),
+    ),
   );
 }
 
@@ -31,7 +41,14 @@ function witnessLine(witness) {
     ` (${witness.species}) `,
     witness.relation && element("i", {}, `${witness.relation} `),
     witness.term,
-    element("small", {}, ` ${witness.evidence}`, witness.references.length > 0 && " · ", paperLinks(witness.references), ` · related by ${witness.link}`),
+    element(
+      "small",
+      {},
+      ` ${witness.evidence}`,
+      witness.references.length > 0 && " · ",
+      paperLinks(witness.references),
+      ` · related by ${witness.link}`,
+    ),
   );
 }
 
@@ -90,15 +107,23 @@ class Card {
       row.doubt && element("p.notice.warning", {}, `Doubtful. ${row.doubt}`),
       row.cautions.length > 0 && element("p.notice.warning", {}, `${row.cautions.join(". ")}.`),
       standing.map((decision) => banner(decision, decisionInWords(decision))),
-      row.around.map((decision) => banner(decision, `${decision.label} retires this row. ${decisionInWords(decision)}`)),
+      row.around.map((decision) =>
+        banner(decision, `${decision.label} retires this row. ${decisionInWords(decision)}`),
+      ),
     ];
   }
 
   knownPanel(row, card) {
     const heading = `${row.symbol} already has, in ${row.aspect.toLowerCase()}`;
     const lines = card.known.length ? card.known.map(annotationLine) : element("p.caption", {}, "Nothing yet.");
-    const elsewhere = deskLink(this.desk, `All its annotations (${card.annotationCount})`, { view: "Gene", gene: row.gene });
-    return [element("h3", {}, `${heading} (${card.known.length})`), element("div.scrolls", {}, lines, element("p.caption", {}, elsewhere))];
+    const elsewhere = deskLink(this.desk, `All its annotations (${card.annotationCount})`, {
+      view: "Gene",
+      gene: row.gene,
+    });
+    return [
+      element("h3", {}, `${heading} (${card.known.length})`),
+      element("div.scrolls", {}, lines, element("p.caption", {}, elsewhere)),
+    ];
   }
 
   supportPanel(card) {
@@ -122,12 +147,13 @@ class Card {
         "div.scrolls",
         {},
         toRead,
-        card.witnesses.length ? card.witnesses.map(witnessLine) : element("p.line", {}, "No closely related gene has the term."),
         card.papers && element("p.caption", {}, card.papers),
+        card.witnesses.length
+          ? card.witnesses.map(witnessLine)
+          : element("p.line", {}, "No closely related gene has the term."),
         card.companions.length > 0 && element("h4", {}, "What this gene has that goes with the term"),
         card.companions.map(companion),
         card.drivers && element("p.caption.definition", {}, `The score is driven by ${card.drivers}.`),
-        card.trackRecord && element("p.caption", {}, card.trackRecord),
       ),
     ];
   }
@@ -136,21 +162,39 @@ class Card {
     const line = (step) => {
       const swapIn = () => this.desk.type({ swap: step.label, relation: undefined });
       const canSwap = step.role === "open" && !this.desk.rows.isBulk;
-      const name = canSwap ? button("button.link", step.name, swapIn, { title: "Use this term in place of the suggestion" }) : step.name;
-      const shown = element(`p.line.step.${step.role}`, { title: step.term }, step.role === "suggested" && "★ ", name, element("small", {}, ` ${step.hint}`));
+      const name = canSwap
+        ? button("button.link", step.name, swapIn, { title: "Use this term in place of the suggestion" })
+        : step.name;
+      const shown = element(
+        `p.line.step.${step.role}`,
+        { title: step.term },
+        step.role === "suggested" && "★ ",
+        name,
+        element("small", {}, ` ${step.hint}`),
+      );
       shown.style.setProperty("--depth", step.depth);
       return shown;
     };
     const [meaning, ...details] = card.definition.split(/(?<=\.) (?=[A-Z])/);
     return [
       element("h3", {}, "Where the term sits in GO"),
-      element("div.scrolls", {}, card.ancestry.map(line), element("p.caption.definition", {}, meaning), details.map((sentence) => element("p.caption", {}, sentence))),
+      element(
+        "div.scrolls",
+        {},
+        card.ancestry.map(line),
+        element("p.caption.definition", {}, meaning),
+        details.map((sentence) => element("p.caption", {}, sentence)),
+      ),
     ];
   }
 
   drawPanels(row, card) {
     if (!card) return element("p.caption", {}, "Gathering the evidence…");
-    const panels = { known: this.knownPanel(row, card), support: this.supportPanel(card), ancestry: this.ancestryPanel(card) };
+    const panels = {
+      known: this.knownPanel(row, card),
+      support: this.supportPanel(card),
+      ancestry: this.ancestryPanel(card),
+    };
     return Object.entries(panels).map(([id, content]) => element("section.panel", { id }, content));
   }
 
@@ -160,9 +204,15 @@ class Card {
     const card = cards.get(rows.handKey);
     const empty = rows.handKey === null ? data.emptyWords : "Opening the row…";
     Object.assign(this.headline.dataset, { gene: row?.gene ?? "", term: row?.term ?? "" });
-    redraw(this.headline, [data.view, row ? rows.handKey : empty], () => (row ? this.drawHeadline(row) : element("p.notice", {}, empty)));
+    redraw(this.headline, [data.view, row ? rows.handKey : empty], () =>
+      row ? this.drawHeadline(row) : element("p.notice", {}, empty),
+    );
     const standing = row && rows.standing(row);
-    redraw(this.banners, [data.run, rows.handKey, standing, row?.around, rows.news], () => row && this.drawBanners(row, standing, rows.news));
+    redraw(
+      this.banners,
+      [data.run, rows.handKey, standing, row?.around, rows.news],
+      () => row && this.drawBanners(row, standing, rows.news),
+    );
     this.form.draw();
     const facts = [data.run, rows.handKey, Boolean(row), Boolean(card), rows.isBulk, this.panels.clientHeight];
     if (redraw(this.panels, facts, () => row && this.drawPanels(row, card))) {

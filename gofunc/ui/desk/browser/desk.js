@@ -70,7 +70,11 @@ class Desk {
     if (!rows.hand) return [];
     if (!this.cards.has(rows.handKey)) return [rows.handKey];
     const ahead = rows.list.slice(rows.position + 1).filter((row) => rows.isOpen(row) || !rows.isOpen(rows.hand));
-    return ahead.slice(0, CARDS_AHEAD).map(keyOf).filter((key) => !this.cards.has(key)).slice(0, 1);
+    return ahead
+      .slice(0, CARDS_AHEAD)
+      .map(keyOf)
+      .filter((key) => !this.cards.has(key))
+      .slice(0, 1);
   }
 
   /** The acceptance that the form holds, for the server to check while the curator types. */
@@ -90,7 +94,9 @@ class Desk {
     const { rows, data } = this;
     const lacksPreview = rows.shown !== null && !this.currentPreview;
     const graphIsStale = data.followsHand && data.anchor !== rows.handKey;
-    return rows.isRunningOut || this.missingCards.length > 0 || lacksPreview || graphIsStale || data.curator !== this.curator;
+    return (
+      rows.isRunningOut || this.missingCards.length > 0 || lacksPreview || graphIsStale || data.curator !== this.curator
+    );
   }
 
   wants() {
@@ -128,8 +134,10 @@ class Desk {
     this.rows.keepListed(keys.filter((key) => this.rows.byKey.has(key)));
   }
 
-  tell(message) {
+  /** Say something under the list, or warn beside the form. */
+  tell(message, warning = "") {
     this.message = message;
+    this.warning = warning;
     this.changed();
   }
 
@@ -171,7 +179,7 @@ class Desk {
       if (name in changes && changes[name] === base[name]) changes[name] = undefined;
     }
     this.drafts.type(this.formKey, isBulk ? "The ticked rows" : rowLabel(hand), changes);
-    this.changed();
+    this.tell("");
   }
 
   discardTyped(key) {
@@ -222,17 +230,28 @@ class Desk {
     return this.isAtEnd ? "the list had ended; pick a row to decide it again" : "";
   }
 
+  /** The evidence that is offered for accepting a row. */
+  offeredFor(key) {
+    return [this.rows.byKey.get(key).proposal, ...(this.cards.get(key)?.choices ?? [])];
+  }
+
+  /** What a row's form still needs from the curator before a decision, or an empty string. */
+  lackOf(key, shown, decision) {
+    const draft = this.draftOn(key, shown, decision, "");
+    if (ANNOTATING.includes(decision) && draft.evidence === CODE_TO_CHOOSE) return "Choose the evidence code first.";
+    if (decision !== "not" || shown.standing.at(-1)?.decision === "not") return "";
+    const citesSupporter = this.offeredFor(key).some((offer) => offer.with_from && offer.with_from === draft.with_from);
+    return draft.isOwnEvidence && !citesSupporter
+      ? ""
+      : "A NOT needs its own evidence: choose the code and give the paper.";
+  }
+
   decide(decision, reason = "") {
     const { rows } = this;
     if (this.obstacle) return this.tell(`Nothing was decided: ${this.obstacle}.`);
     const shownByKey = rows.isBulk ? new Map(rows.ticks) : new Map([[rows.handKey, rows.shown]]);
-    const lacksEvidence = ([key, shown]) => {
-      const wasNot = shown.standing.at(-1)?.decision === "not";
-      return !wasNot && !this.draftOn(key, shown, decision, reason).isOwnEvidence;
-    };
-    if (decision === "not" && [...shownByKey].some(lacksEvidence)) {
-      return this.tell("A NOT needs its own evidence. Choose the code, give the paper, and press it again.");
-    }
+    const lack = [...shownByKey].map(([key, shown]) => this.lackOf(key, shown, decision)).find(Boolean);
+    if (lack) return this.tell("", `Nothing was decided. ${lack}`);
     const wasOpen = !rows.shown.standing.length;
     const dropsEvidence = rows.isBulk && this.drafts.typed(BULK_KEY).support && !ANNOTATING.includes(decision);
     this.submitDrafts(shownByKey, decision, reason);

@@ -2,6 +2,7 @@
 
 const BULK_KEY = "ticked rows";
 const ANNOTATING = ["accept", "not"];
+const CODE_TO_CHOOSE = "Choose…";
 const DEFAULT_EVIDENCE = { evidence: "RCA", reference: "", with_from: "" };
 
 function evidenceOf({ evidence, reference, with_from }) {

@@ -1,6 +1,7 @@
 // The row that will be saved, and the buttons that save it. The fields are made once, so a reply never takes the focus.
 
 const AS_EACH_ROW = "";
+const SIMILARITY = ["ISS", "ISO"];
 const KEY_ECHO_MS = 200;
 
 function labelled(label, field, key) {
@@ -124,7 +125,8 @@ class Form {
   typeCode() {
     const { desk, fields } = this;
     if (fields.evidence.value === AS_EACH_ROW) return desk.type({ support: undefined });
-    const proposed = [desk.rows.hand.proposal, ...(desk.cards.get(desk.rows.handKey)?.choices ?? [])];
+    const stillFits = (offer) => SIMILARITY.includes(offer.evidence) && SIMILARITY.includes(fields.evidence.value);
+    const proposed = desk.offeredFor(desk.rows.handKey).filter((offer) => !stillFits(offer));
     for (const name of ["reference", "with_from"]) {
       if (proposed.some((choice) => choice[name] === fields[name].value)) fields[name].value = "";
     }
@@ -141,7 +143,7 @@ class Form {
 
   /** Start the evidence from a paper. The code is for the curator to pick, having read it. */
   cite(reference) {
-    this.desk.type({ support: { evidence: "EXP", reference, with_from: "" } });
+    this.desk.type({ support: { evidence: CODE_TO_CHOOSE, reference, with_from: "" } });
     this.focus("evidence");
   }
 
@@ -164,7 +166,9 @@ class Form {
     ]);
     redraw(this.reasons, count, () => [
       element("span.caption", {}, `Reject${all} as`),
-      desk.data.reasons.map((reason, index) => this.act(reason, REASON_KEYS[index], "", () => desk.decide("reject", reason))),
+      desk.data.reasons.map((reason, index) =>
+        this.act(reason, REASON_KEYS[index], "", () => desk.decide("reject", reason)),
+      ),
     ]);
   }
 
@@ -176,8 +180,11 @@ class Form {
 
   bulkWords(values) {
     const { rows, drafts } = this.desk;
-    const own = [...rows.ticks.keys()].filter((key) => drafts.typed(key).support).map((key) => rowLabel(rows.byKey.get(key)));
-    const replaced = values.evidence && own.length ? ` This evidence replaces what you typed on ${own.join("; ")}.` : "";
+    const own = [...rows.ticks.keys()]
+      .filter((key) => drafts.typed(key).support)
+      .map((key) => rowLabel(rows.byKey.get(key)));
+    const replaced =
+      values.evidence && own.length ? ` This evidence replaces what you typed on ${own.join("; ")}.` : "";
     return `The keys and buttons now decide the ${rows.ticks.size} ticked rows. Each keeps its own note.${replaced}`;
   }
 
@@ -187,11 +194,15 @@ class Form {
     let words = values.basis;
     const isChanged = !rows.isBulk && rows.shown.standing.length > 0 && this.desk.drafts.records.has(rows.handKey);
     if (rows.isBulk) words = this.bulkWords(values);
-    else if (values.swap && preview?.term) words = `Accepts ${preview.term} in place of the suggestion. ${values.basis}`;
+    else if (values.swap && preview?.term)
+      words = `Accepts ${preview.term} in place of the suggestion. ${values.basis}`;
     if (isChanged) words = `Your changes are not saved until you decide the row again. ${words}`;
     this.verdict.classList.toggle("unsaved", isChanged);
-    this.verdict.classList.toggle("fault", faults.length > 0);
-    this.verdict.textContent = faults.length ? `Cannot be accepted as it is. ${faults.join(" ")}` : words;
+    let fault = faults.length ? `Cannot be accepted as it is. ${faults.join(" ")}` : "";
+    if (values.evidence === CODE_TO_CHOOSE) fault = "Choose the evidence code for what the paper shows.";
+    fault = this.desk.warning || fault;
+    this.verdict.classList.toggle("fault", Boolean(fault));
+    this.verdict.textContent = fault || words;
   }
 
   draw() {
@@ -206,14 +217,23 @@ class Form {
     const isEachRowsOwn = isBulk && values.evidence === AS_EACH_ROW;
 
     const relations = new Set([values.relation, ...(isBulk ? [] : (preview?.relations ?? []))]);
-    options(fields.relation, [...relations].map((name) => [name, name || (isBulk ? "Each row's own" : "Default")]));
+    options(
+      fields.relation,
+      [...relations].map((name) => [name, name || (isBulk ? "Each row's own" : "Default")]),
+    );
     const codes = { ...(isBulk ? { [AS_EACH_ROW]: "" } : {}), [values.evidence]: "", ...desk.data.codes };
-    options(fields.evidence, Object.keys(codes).map((code) => [code, code || "Each row's own"]));
+    options(
+      fields.evidence,
+      Object.keys(codes).map((code) => [code, code || "Each row's own"]),
+    );
     for (const option of fields.evidence.options) option.title = codes[option.value];
     const choices = (isBulk || values.swap ? [] : (card?.choices ?? [])).map((choice, index) => [index, choice.label]);
     options(this.choices, [["", "Other evidence…"], ...choices]);
     const terms = values.swap ? (desk.preview?.matches ?? []) : (card?.alternatives ?? []);
-    options(this.terms, terms.map((term) => [term.label, term.hint]));
+    options(
+      this.terms,
+      terms.map((term) => [term.label, term.hint]),
+    );
 
     for (const [name, field] of Object.entries(fields)) setValue(field, values[name]);
     fields.swap.placeholder = isBulk ? "Each row's own" : "As suggested. Type or pick another";

@@ -46,7 +46,8 @@ class Keys {
   }
 
   get obstacle() {
-    if (document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility()) return "a panel was open over the desk";
+    if (document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility())
+      return "a panel was open over the desk";
     return Date.now() < this.changingUntil ? "the list was changing" : this.desk.obstacle;
   }
 

@@ -24,7 +24,12 @@ class RowList {
     this.body = element("tbody");
     this.head = element("thead");
     this.more = element("p.caption.end");
-    this.box = element("div.scrolls.list", {}, element("table", { ariaLabel: "Suggestions" }, this.head, this.body), this.more);
+    this.box = element(
+      "div.scrolls.list",
+      {},
+      element("table", { ariaLabel: "Suggestions" }, this.head, this.body),
+      this.more,
+    );
     this.lines = new Map();
   }
 
@@ -43,7 +48,16 @@ class RowList {
     const mark = MARKS[decision] ?? (row.around.length ? "– Retired" : "");
     const facts = [row.rank, row.score, mark, rows.ticks.has(key), typedKeys.has(key)];
     redraw(line, facts, () => [
-      element("td.tick", {}, element("input", { type: "checkbox", checked: rows.ticks.has(key), ariaLabel: `Tick ${rowLabel(row)}`, title: "Space ticks the row in hand" })),
+      element(
+        "td.tick",
+        {},
+        element("input", {
+          type: "checkbox",
+          checked: rows.ticks.has(key),
+          ariaLabel: `Tick ${rowLabel(row)}`,
+          title: "Space ticks the row in hand",
+        }),
+      ),
       element("td.number", {}, row.rank),
       element("td.gene", {}, row.symbol),
       element(
@@ -63,7 +77,13 @@ class RowList {
   draw() {
     const { rows, drafts } = this.desk;
     const headings = ["", "Rank", "Gene", "Suggested term", "Score"];
-    redraw(this.head, headings, () => element("tr", {}, headings.map((name) => element("th", {}, name))));
+    redraw(this.head, headings, () =>
+      element(
+        "tr",
+        {},
+        headings.map((name) => element("th", {}, name)),
+      ),
+    );
     const typedKeys = new Set(drafts.records.keys());
     this.lines = new Map(rows.list.map((row) => [keyOf(row), this.line(keyOf(row))]));
     for (const row of rows.list) this.fill(this.lines.get(keyOf(row)), row, typedKeys);
@@ -110,17 +130,32 @@ class GridView {
     };
     const geneHeading = (gene) => element("th", { scope: "col", title: gene.name }, element("span", {}, gene.symbol));
     const termLine = (term) => {
-      const heading = element("th", { scope: "row", title: term.id }, term.name, element("small", {}, ` ${term.aspect}`));
-      return element("tr", {}, heading, genes.map((gene) => cell(gene, term)));
+      const heading = element(
+        "th",
+        { scope: "row", title: term.id },
+        term.name,
+        element("small", {}, ` ${term.aspect}`),
+      );
+      return element(
+        "tr",
+        {},
+        heading,
+        genes.map((gene) => cell(gene, term)),
+      );
     };
-    return [element("thead", {}, element("tr", {}, element("th"), genes.map(geneHeading))), element("tbody", {}, terms.map(termLine))];
+    return [
+      element("thead", {}, element("tr", {}, element("th"), genes.map(geneHeading))),
+      element("tbody", {}, terms.map(termLine)),
+    ];
   }
 
   draw() {
     const { rows, data } = this.desk;
     const { genes, terms, cells } = data.grid;
     redraw(this.table, [genes, terms], () => this.build(data.grid));
-    const waiting = new Map(rows.waiting.flatMap((step) => step.drafts).map((draft) => [keyOf(draft), CELL_AFTER[draft.decision]]));
+    const waiting = new Map(
+      rows.waiting.flatMap((step) => step.drafts).map((draft) => [keyOf(draft), CELL_AFTER[draft.decision]]),
+    );
     terms.forEach((term, line) => {
       genes.forEach((gene, column) => {
         const key = keyOf({ gene: gene.id, term: term.id });
@@ -132,7 +167,8 @@ class GridView {
         Object.assign(cell, { className: look, textContent: mark, title: `${gene.symbol}, ${term.name}: ${meaning}` });
       });
     });
-    if (this.scrolledTo !== rows.handKey) this.cells.get(rows.handKey)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (this.scrolledTo !== rows.handKey)
+      this.cells.get(rows.handKey)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.scrolledTo = rows.handKey;
   }
 }

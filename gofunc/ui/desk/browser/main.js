@@ -5,7 +5,10 @@ const GAP_BELOW = 8;
 
 class DeskPage {
   constructor() {
-    this.desk = new Desk(() => this.draw(), () => this.keys.onNewList());
+    this.desk = new Desk(
+      () => this.draw(),
+      () => this.keys.onNewList(),
+    );
     this.form = new Form(this.desk);
     this.keys = new Keys(this.desk, this.form);
     this.card = new Card(this.desk, this.form);
@@ -21,7 +24,16 @@ class DeskPage {
     this.notices = element("div.scrolls.notices");
     this.annotations = element("section.panel.annotations");
     const top = element("div.top", {}, element("span.caption", {}, "Curator"), this.name, this.summary);
-    const left = element("div.left", {}, top, this.notices, this.annotations, this.list.box, this.grid.box, this.status);
+    const left = element(
+      "div.left",
+      {},
+      top,
+      this.notices,
+      this.annotations,
+      this.list.box,
+      this.grid.box,
+      this.status,
+    );
     this.box = element("div.desk", {}, left, this.card.box);
     this.listening = new AbortController();
     const listen = (name, react) => window.addEventListener(name, react, { signal: this.listening.signal });
@@ -81,9 +93,12 @@ class DeskPage {
     const { desk } = this;
     const focused = this.box.getRootNode().activeElement ?? document.activeElement;
     const keysAreOff = focused.matches(FIELDS) && "The keys are off while you are in a field. Esc returns to them.";
-    const why = desk.rows.stretch.isLast ? "There is no next row here. Pick one to go on." : "More rows are on their way.";
+    const why = desk.rows.stretch.isLast
+      ? "There is no next row here. Pick one to go on."
+      : "More rows are on their way.";
     const words = [desk.message || keysAreOff || (desk.isAtEnd && why), savingInWords(desk.courier)].filter(Boolean);
-    this.status.textContent = words.join(" ") || desk.data.status;
+    const aboutRun = [desk.data.status, desk.cards.get(desk.rows.handKey)?.trackRecord];
+    this.status.textContent = words.join(" ") || aboutRun.filter(Boolean).join(" ");
     this.status.dataset.waiting = waitingSteps.keys().length;
   }
 }

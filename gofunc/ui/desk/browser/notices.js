@@ -4,7 +4,9 @@ const PAST_TENSE = { accept: "Accepted", reject: "Rejected", defer: "Deferred", 
 const MOST_NAMED = 3;
 
 function detailsOf(decision) {
-  const support = ANNOTATING.includes(decision.decision) ? [decision.evidence, decision.reference, decision.with_from] : [];
+  const support = ANNOTATING.includes(decision.decision)
+    ? [decision.evidence, decision.reference, decision.with_from]
+    : [];
   return [decision.reason, ...support, decision.note && `“${decision.note}”`].filter(Boolean).join(", ");
 }
 
@@ -18,7 +20,9 @@ function decisionInWords(decision) {
 }
 
 function decidedBeforeInWords({ decidedBefore, keysBefore }) {
-  return decidedBefore?.length ? ` The keys just before them, “${keysBefore}”, made ${counted(decidedBefore.length, "decision")}.` : "";
+  return decidedBefore?.length
+    ? ` The keys just before them, “${keysBefore}”, made ${counted(decidedBefore.length, "decision")}.`
+    : "";
 }
 
 function stepInWords(step) {
@@ -53,7 +57,12 @@ function refusalNotice(desk, step) {
 
 function typedNotice(desk, records) {
   const line = ({ key, label, fields }) => {
-    const typed = [fields.swap, fields.relation, ...Object.values(fields.support ?? {}), fields.note && `“${fields.note}”`];
+    const typed = [
+      fields.swap,
+      fields.relation,
+      ...Object.values(fields.support ?? {}),
+      fields.note && `“${fields.note}”`,
+    ];
     const open = key === BULK_KEY ? label : button("button.link", label, () => desk.take(key));
     const discard = button("button.link", "Discard", () => desk.discardTyped(key));
     return element("p", {}, open, `: ${typed.filter(Boolean).join(", ")} `, discard);
@@ -114,7 +123,7 @@ class Reminder {
     const words = [
       typed > 0 && `What you typed on ${counted(typed, "row")} in Review is not saved yet, and so is in no export.`,
       waiting > 0 && `Still saving ${counted(waiting, "decision")} from Review…`,
-      refused > 0 && `${counted(refused, "decision")} of yours could not be saved. The Review page says why.`,
+      refused > 0 && `${counted(refused, "decision")} of yours could not be saved. The queue in Review says why.`,
     ];
     redraw(this.box, words, () => words.map((text) => text && element("p.notice.refused", {}, text)));
   }
