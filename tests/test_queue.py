@@ -130,7 +130,9 @@ def test_a_decided_pair_is_listed_though_a_chain_or_the_tail_hid_it_or_the_run_n
         record(queue, store, gene, term, "accept")
     record(queue, store, "B", 3, "accept", suggested=go(2))
     accepted = [("A", 1), ("C", 5), ("C", 12), ("B", 13), ("B", 3)]
-    assert shown(queue, store, state=State.ACCEPTED) == accepted
+    assert sorted(shown(queue, store, state=State.ACCEPTED)) == sorted(accepted)
+    places = Listing(queue, Filters()).given(queue.decided(store.current())).places
+    assert (np.diff(places) > 0).all()
     assert shown(queue, store, state=State.ACCEPTED, text="ribosome") == [("B", 13)]
     assert shown(queue, store, state=State.UNDECIDED) == [("A", 2), ("B", 12), ("B", 7), ("A", 14)]
     assert set(shown(queue, store)) == {*accepted, *shown(queue, store, state=State.UNDECIDED)}

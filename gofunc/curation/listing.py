@@ -29,12 +29,12 @@ def _chain_order(queue: Queue) -> Array:
     return np.append(np.argsort(rows), len(rows))
 
 
-def _first_of_each(groups: Array, count: int, queue: Queue) -> Array:
-    """For each of `count` genes or terms, where its best row comes in the chain order."""
+def _by_best_row(groups: Array, count: int, queue: Queue) -> Array:
+    """The position of each of `count` genes or terms, when they are sorted by their best rows."""
     order = _chain_order(queue)
     first = np.full(count, order[NO_ROW])
     np.minimum.at(first, groups, order[:-1])
-    return first
+    return np.argsort(np.argsort(first, kind="stable"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +55,22 @@ class Listing:
         pairs = self.queue.every_pair
         release = self.queue.release
         if self.filters.order == Order.GENE:
-            return _first_of_each(pairs.genes, len(release.ids), self.queue)
-        return _first_of_each(pairs.terms, len(release.ontology), self.queue)
+            return _by_best_row(pairs.genes, len(release.ids), self.queue)
+        return _by_best_row(pairs.terms, len(release.ontology), self.queue)
 
     def places(self, pairs: Pairs) -> Array:
-        """A number for each of any pairs, which sorts them as this listing does."""
-        span = len(self.queue.pairs) + 1
-        group = np.where(self._sieve.is_first[pairs.terms], 0, span).astype(np.int64)
+        """A number of its own for each of any pairs, which sorts them as this listing does.
+
+        In a group, the pairs that the run did not suggest come last. The numbers are small enough for JavaScript.
+        """
+        gene_count = len(self.queue.release.ids)
+        term_count = len(self.queue.release.ontology)
+        group = np.where(self._sieve.is_first[pairs.terms], 0, gene_count + term_count).astype(np.int64)
         if self.filters.order != Order.RANK:
             group += self._group_order[pairs.genes if self.filters.order == Order.GENE else pairs.terms]
-        return group * span + _chain_order(self.queue)[pairs.rows]
+        among_unsuggested = np.where(pairs.rows == NO_ROW, pairs.genes.astype(np.int64) * term_count + pairs.terms, 0)
+        group_size = len(self.queue.pairs) + gene_count * term_count
+        return group * group_size + _chain_order(self.queue)[pairs.rows] + among_unsuggested
 
     def _folded(self, rows: Array) -> Array:
         """One of the rows for each chain: its head, or else its best. A term that was asked for by name stays too."""

@@ -47,7 +47,12 @@ class Desk {
     const before = this.rows;
     const left = tabMemory.get(`place:${view}`) ?? { hand: null, worked: [], ticks: [], isAtEnd: false };
     const rows = new Rows(view, project, () => this.ownSteps);
-    Object.assign(rows, { handKey: left.hand, worked: left.worked, ticks: new Map(left.ticks) });
+    Object.assign(rows, {
+      handKey: left.hand,
+      shownBefore: left.shown,
+      worked: left.worked,
+      ticks: new Map(left.ticks),
+    });
     this.isAtEnd = left.isAtEnd;
     if (before?.project === project && tabMemory.get("typing")?.row === before.handKey) {
       // The row stays for as long as the curator is typing on it.
@@ -107,7 +112,8 @@ class Desk {
 
   changed() {
     const { view, handKey, worked, ticks } = this.rows;
-    tabMemory.set(`place:${view}`, { hand: handKey, worked, ticks: [...ticks], isAtEnd: this.isAtEnd });
+    const shown = this.rows.shown ?? this.rows.shownBefore;
+    tabMemory.set(`place:${view}`, { hand: handKey, shown, worked, ticks: [...ticks], isAtEnd: this.isAtEnd });
     this.draw();
     this.courier.sendIfNeeded();
   }

@@ -5,6 +5,7 @@ const PAGE = 12;
 const PAUSE_MS = 800; // once a key has gone astray, those after it are out of step until the curator stops typing
 const CHANGING_MS = 2000; // after a click on the page's own controls, unless the new list comes sooner
 const PAGE_CONTROLS = "button, label, a, [role=option]";
+const OPEN_PANEL = "[data-testid=stPopoverBody]";
 const FIELDS = "input:not([type=checkbox]), textarea, select, [contenteditable], [role=listbox]";
 const MOVES = { j: 1, k: -1, arrowdown: 1, arrowup: -1, pagedown: PAGE, pageup: -PAGE };
 
@@ -45,10 +46,12 @@ class Keys {
     if (document.activeElement.matches("[role=combobox][aria-expanded=false]")) document.activeElement.blur();
   }
 
-  get obstacle() {
-    if (document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility())
-      return "a panel was open over the desk";
-    return Date.now() < this.changingUntil ? "the list was changing" : this.desk.obstacle;
+  /** Why a key cannot act now, or an empty string. Moving and writing a note do no harm, and undoing needs no row. */
+  obstacleTo(key) {
+    if ((key in MOVES || key === "n") && this.desk.rows.shown) return "";
+    if (document.querySelector(OPEN_PANEL)?.checkVisibility()) return "a panel was open over the desk";
+    if (Date.now() < this.changingUntil) return "the list was changing";
+    return key === "u" ? "" : this.desk.obstacle;
   }
 
   /** What a key does to the row in hand. */
@@ -109,9 +112,7 @@ class Keys {
     if (Date.now() - this.burst.last > PAUSE_MS) this.burst = { keys: "", steps: [] };
     this.burst.last = Date.now();
     if (this.stray && Date.now() - this.stray.made < PAUSE_MS) return this.report(typed);
-    const isHarmless = (key in MOVES || key === "n") && desk.rows.shown;
-    const isUndoable = key === "u" && Date.now() >= this.changingUntil;
-    const obstacle = isHarmless || isUndoable ? "" : this.obstacle;
+    const obstacle = this.obstacleTo(key);
     if (act && !obstacle) return this.act(act, typed);
     this.stray = { id: newStepId(), project: desk.data.project, drafts: [], keys: "", cause: obstacle };
     if (!act) {

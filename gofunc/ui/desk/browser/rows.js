@@ -65,7 +65,15 @@ class Rows {
     this.list = [...kept.values()].filter(isListed).sort((first, second) => first.place - second.place);
     this.readWaiting();
     if (this.handKey === null) this.take(this.keyFrom(0, (row) => this.isOpen(row)) ?? this.keyFrom(0));
-    else if (this.shown === null) this.take(this.handKey);
+    else if (this.shown === null) this.takeOnArrival();
+  }
+
+  /** After a reload the row still counts as it was first shown, so a decision that came meanwhile is news. */
+  takeOnArrival() {
+    const { shownBefore } = this;
+    this.take(this.handKey);
+    if (!this.hand) this.shownBefore = shownBefore;
+    else if (shownBefore) this.shown = shownBefore;
   }
 
   isInStretch(row) {
@@ -104,6 +112,7 @@ class Rows {
   /** Take a row in hand, and note what it shows. One that the browser lacks is taken when it arrives. */
   take(key) {
     this.handKey = key ?? null;
+    this.shownBefore = null;
     this.shown = this.hand ? { standing: this.standing(this.hand), around: this.hand.around } : null;
     if (this.ticks.has(key) && this.shown) this.ticks.set(key, this.shown);
   }
@@ -141,8 +150,7 @@ class Rows {
     if (position >= 0 && position !== this.position) this.take(this.keyFrom(position));
   }
 
-  /** After a decision on a row that was open, the next open row; after any other, simply the next row. A pair that
-   * the run did not suggest has no next. */
+  /** From a row that was open, to the next open one, and from any other simply to the next. An empty cell has none. */
   moveOn(wasOpen) {
     const isListed = (row) => this.stretch.rows.includes(row) || row.rank !== "";
     const isNext = (row) => isListed(row) && (!wasOpen || this.isOpen(row));
