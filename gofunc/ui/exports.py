@@ -3,6 +3,8 @@
 Each file is made in the drawing that its click causes, so it holds what the form and the store hold at that moment.
 """
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -30,10 +32,23 @@ _HEADINGS = {
     "fault": "What to put right",
 }
 _PAST_TENSE = {"accept": "Accepted", "not": "NOT", "reject": "Rejected", "defer": "Deferred"}
-_WIDTHS = {"term_name": 240, "caution": 330, "doubt": 330, "fault": 560}
+_WIDTHS = {"term_name": 240, "caution": 380, "doubt": 480, "fault": 560}
 """In pixels, for the columns whose text is too long for one line."""
-_TALL_ROW = 66
+_LETTER_WIDTH = 6.6
+"""In pixels. It is a little over the average, so that a text is never taken for shorter than it is."""
+_LINE_HEIGHT = 20
+_ROW_PADDING = 8
 _FORMATS = {"gaf": "GAF 2.2", "gpad": "GPAD 2.0"}
+
+
+def _row_height(rows: pd.DataFrame, widths: dict[str, int]) -> int | None:
+    """What the longest text needs once it is wrapped, or None if each fits on a line."""
+    wrapped = (
+        textwrap.wrap(text, int(width / _LETTER_WIDTH)) for name, width in widths.items() for text in set(rows[name])
+    )
+    lines = max(map(len, wrapped), default=1)
+    # Streamlit wraps text only in rows that are about three lines tall.
+    return max(lines, 3) * _LINE_HEIGHT + _ROW_PADDING if lines > 1 else None
 
 
 def _table(rows: pd.DataFrame, *columns: str) -> None:
@@ -41,12 +56,11 @@ def _table(rows: pd.DataFrame, *columns: str) -> None:
     shown = ["symbol", "term_name", *(name for name in columns if (rows[name] != "").any()), "gene", "term"]
     headings = {name: _HEADINGS.get(name, name.capitalize()) for name in shown}
     widths = {name: _WIDTHS[name] for name in shown if name in _WIDTHS}
-    has_sentences = len(widths) > 1
     st.dataframe(
         rows[shown].rename(columns=headings),
         hide_index=True,
         column_config={headings[name]: st.column_config.TextColumn(width=width) for name, width in widths.items()},
-        row_height=_TALL_ROW if has_sentences else None,
+        row_height=_row_height(rows, widths) if len(widths) > 1 else None,
     )
 
 
