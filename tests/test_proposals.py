@@ -98,6 +98,41 @@ def test_a_best_hit_that_has_a_much_better_match_among_our_genes_is_a_paralog(ca
     assert case([human("H1", KINASE)], [*hits, hit("G2", "H1")], [row("G2", 7)]).cited(KINASE) == "RCA"
 
 
+@pytest.mark.parametrize(
+    ("symbol", "nearer", "expected"),
+    [
+        ("H2", hit("G1", "H2", bits=320), "RCA"),
+        ("H2", hit("G1", "H2", bits=310), "ISS UniProtKB:H1"),
+        ("H2", hit("G1", "H2", 92, end=170, bits=295), "RCA"),
+        ("G1", hit("G1", "H2", 78, bits=280), "RCA"),
+        ("G1A", hit("G1", "H2", 78, bits=280), "RCA"),
+        ("G1", hit("G1", "H2", 40, bits=120), "ISS UniProtKB:H1"),
+    ],
+)
+def test_a_paralog_of_the_genes_counterpart_is_a_choice_but_not_the_proposal(case, symbol, nearer, expected):
+    theirs = [human("H1", KINASE), human("H2", LYASE, symbol=symbol)]
+    planted = case(theirs, [hit("G1", "H1"), nearer])
+    assert planted.cited(KINASE) == expected
+    proposal, second = planted.proposer.choices(planted.gene, planted.term(KINASE))
+    if expected == "RCA":
+        assert f"counterpart is more likely human {symbol} (" in proposal.basis
+        assert second.with_from == "UniProtKB:H1" and "likely a paralog" in second.basis
+
+
+def test_a_paralog_of_our_own_gives_way_to_a_closer_gene_of_any_species(case):
+    for bits, expected in ((300, "ISS UniProtKB:G2"), (350, "RCA")):
+        hits = [hit("G1", "G2"), hit("G1", "H1", bits=bits)]
+        assert case([human("H1", LYASE)], hits, [row("G2", KINASE)]).cited(KINASE) == expected
+
+
+def test_the_examples_paralogs_give_way():
+    dataset = example.dataset()
+    symbols = dataset.annotations.symbols.tolist()
+    proposer = Proposer(dataset, dataset.annotations)
+    (row,) = proposer.propose([symbols.index("rhbg")], dataset.ontology.positions(["GO:0016324"])).itertuples()
+    assert row.evidence == "RCA" and "RHCG" in row.basis and "human RHBG" in row.basis
+
+
 def test_a_gene_with_its_own_not_cites_nothing(case):
     denied = case([human("H1", KINASE)], [hit("G1", "H1")], [row("G1", 3824, qualifier="NOT")])
     assert [choice.evidence for choice in denied.proposer.choices(denied.gene, denied.term(KINASE))] == ["RCA"]
@@ -266,11 +301,14 @@ def test_agrees_with_a_plain_search(tmp_path, seed):
 
     def expected(gene, term):
         sources = []
+        own = [facts for pair, facts in hits.items() if pair[0] == gene]
+        near_best = [facts for facts in own if facts[2] >= 0.95 * max(bits for *_, bits in own)]
+        most_alike = max([identity for identity, end, _ in near_best if end >= 140], default=0)
         for (query, other), (identity, end, bits) in hits.items():
             if query == gene and end >= 140 and has_by_experiment(other, term):
                 is_best = bits >= 0.95 * max(facts[2] for pair, facts in hits.items() if pair[0] == gene)
                 is_mutual = bits >= 0.75 * max(facts[2] for pair, facts in hits.items() if pair[1] == other)
-                if identity >= (40 if is_best and is_mutual else 60):
+                if is_best and identity > most_alike - 10 and identity >= (40 if is_mutual else 60):
                     sources.append((is_best and is_mutual, bits, f"UniProtKB:{other}"))
         return max(sources)[2] if sources else ""
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, incidence
 from gofunc.common.caching import once_per_object
+from gofunc.curation.counterparts import NEAR_BEST, NO_RIVAL, rivals
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.homology import HIT_COLUMNS, Homology
@@ -22,8 +23,6 @@ LEAST_COVERAGE = 70
 """Per cent of each protein. With less, the two share a domain, and the function may lie in the rest."""
 LEAST_ALIGNED = 100
 """Residues, where the protein's length is unknown. That is about one whole domain."""
-NEAR_BEST = 0.95
-"""A hit with this share of the gene's best bit score in a species is as close a match as the best."""
 NEAR_RECIPROCAL = 0.75
 """If another of our genes matches that protein so much better, it is the counterpart, and this gene is its paralog.
 It is lower than `NEAR_BEST`, so that both copies of a duplicated gene count."""
@@ -76,6 +75,7 @@ class Link(NamedTuple):
     is_best: bool
     is_closest: bool
     is_close: bool
+    rival: int
 
     @property
     def kind(self) -> str:
@@ -84,6 +84,8 @@ class Link(NamedTuple):
             return "listed as this gene's ortholog"
         if self.is_own_species:
             return "a paralog"
+        if self.rival != NO_RIVAL:
+            return "similar, but likely a paralog"
         if self.is_best:
             return "this gene's best hit in that species"
         return "close to this gene's best hit in that species" if self.is_closest else "similar, but likely a paralog"
@@ -159,6 +161,7 @@ def _with_closeness(links: pd.DataFrame, species: Array) -> pd.DataFrame:
     is_long = links["lengths_known"] | (links["aligned"] >= LEAST_ALIGNED)
     return links.assign(
         is_own_species=species == 0,
+        is_whole=is_whole,
         is_best=is_closest & (bits == best_of_gene),
         is_closest=is_closest,
         is_close=links["is_listed"] | (is_alike & is_whole & is_long),
@@ -185,7 +188,8 @@ class Homologs:
         It has gene (a position), other (a number in the pool), the `HIT_COLUMNS` of the best alignment if there is
         one, and flags. is_listed: an ortholog table has the pair. is_closest: the two are about each other's best hits
         across two species, and is_best: no hit of our gene there is better at all. is_close: the pair is listed, or
-        alike enough for an annotation to carry over. There is also is_own_species.
+        alike enough for an annotation to carry over. There are also is_own_species and is_whole. rival is the row of a
+        relative that is more plainly the gene's counterpart, or `NO_RIVAL`.
         """
         release = self.pool.releases[0]
         hits = self.homology.hits
@@ -198,7 +202,9 @@ class Homologs:
         links = _with_closeness(links, self.pool.species_of(links["other"].to_numpy()))
         by_priority = links["gene"], ~links["is_listed"], ~links["is_closest"], -links["bits"].fillna(0), links["other"]
         order = np.lexsort(by_priority[::-1])
-        return links.iloc[order].reset_index(drop=True)
+        links = links.iloc[order].reset_index(drop=True)
+        symbols = pd.concat([one.symbols for one in self.pool.releases]).str.lower()
+        return links.assign(rival=rivals(links, self.pool.species_of(links["other"].to_numpy()), symbols))
 
     def _with_orthologs(self, links: pd.DataFrame) -> pd.DataFrame:
         if not self.homology.orthologs or len(self.pool.releases) == 1:

@@ -10,6 +10,7 @@ import pandas as pd
 from gofunc.common.arrays import Array, chunks, lookup, row_of
 from gofunc.common.caching import once_per_object
 from gofunc.curation.checks.terms_by_kind import SELF_BINDING
+from gofunc.curation.counterparts import NO_RIVAL
 from gofunc.curation.homologs import Homologs, Link
 from gofunc.curation.inferences import premises
 from gofunc.curation.papers import PaperToRead, paper_to_read
@@ -143,7 +144,8 @@ class Proposer:
         """Propose a row for each pair.
 
         It is ISO from a listed ortholog, or ISS from a close hit, that has the term or a descendant by experiment and
-        no NOT against it. Otherwise it is RCA, whose reference the curator gives.
+        no NOT against it, unless another relative is more plainly the gene's counterpart. Otherwise it is RCA, whose
+        reference the curator gives.
 
         Parameters
         ----------
@@ -174,20 +176,21 @@ class Proposer:
         -------
         list of Choice
             The proposal, then up to two other sources, IC from each of the gene's most telling terms, and RCA.
+            The other sources may be paralogs of the gene's counterpart.
         """
         genes, terms = np.array([gene]), np.array([term])
         proposal = next(self._proposals(genes, terms))
         if _is_self_binding(self.release.ontology)[term] or self.release.ruled_out[gene, term]:
             return [proposal]
-        if proposal.evidence == "RCA":
-            return [proposal, *self._inferences(gene, term, proposal.relation)]
+        is_rca = proposal.evidence == "RCA"
         found = self._sources.find(genes, terms)
-        others = self._described(found, np.flatnonzero(found.can_cite)[1:MOST_SOURCES])
+        others = self._described(found, np.flatnonzero(found.can_cite)[0 if is_rca else 1 :][: MOST_SOURCES - 1])
+        last = [] if is_rca else [_by_prediction(proposal.relation, "The row rests on the prediction alone.")]
         return [
             proposal,
             *(self._transfer(source, term) for source in others),
             *self._inferences(gene, term, proposal.relation),
-            _by_prediction(proposal.relation, "The row rests on the prediction alone."),
+            *last,
         ]
 
     def paper_to_read(self, gene: int, term: int) -> PaperToRead | None:
@@ -225,11 +228,11 @@ class Proposer:
             itself = self._sources.ids[genes[pair]] if is_self_binding[pair] else ""
             if source is None or is_denied[pair]:
                 yield _by_prediction(usual[pair], _DENIED if is_denied[pair] else no_source, itself)
-            elif source.can_cite and not is_self_binding[pair]:
+            elif source.can_cite and source.link.rival == NO_RIVAL and not is_self_binding[pair]:
                 yield self._transfer(source, term)
             else:
                 relation = _carried_relation(self.release.ontology, source, term) if source.is_weaker else usual[pair]
-                yield _by_prediction(relation, self._why_not_cited(source), itself)
+                yield _by_prediction(relation, self._why_not_cited(source, is_self_binding[pair]), itself)
 
     def _finding(self, source: _Source) -> str:
         """What was shown of the other gene."""
@@ -244,8 +247,9 @@ class Proposer:
         link = source.link
         code = "ISO" if link.is_listed else "ISS"
         measures = f" ({link.measures})" if link.measures else ""
+        paralog = "" if link.rival == NO_RIVAL else ", a likely paralog"
         return Choice(
-            label=f"{code} from {self._names[link.other]}{measures}",
+            label=f"{code} from {self._names[link.other]}{paralog}{measures}",
             relation=_carried_relation(self.release.ontology, source, term),
             evidence=code,
             reference=CURATED_SIMILARITY,
@@ -253,9 +257,15 @@ class Proposer:
             basis=f"{self._finding(source)}, and is {link.kind}{measures}.",
         )
 
-    def _why_not_cited(self, source: _Source) -> str:
-        if source.can_cite:
+    def _why_not_cited(self, source: _Source, is_self_binding: bool) -> str:
+        if source.can_cite and is_self_binding:
             obstacle = "GO allows no ISS or ISO for a protein's binding to itself"
+        elif source.can_cite:
+            (rival,) = self.homologs.described(np.array([source.link.rival]))
+            release, gene = self.homologs.pool.located(rival.other)
+            name = f"{species_in_words(release)} {release.symbols.array[gene]}"
+            measures = f" ({rival.measures})" if rival.measures else ""
+            obstacle = f"this gene's counterpart is more likely {name}{measures}"
         elif source.link.is_close:
             obstacle = "its file names no database, so with/from cannot cite it"
         else:

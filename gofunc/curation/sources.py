@@ -10,6 +10,7 @@ from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, per_value
 from gofunc.common.caching import once_per_object
+from gofunc.curation.counterparts import NO_RIVAL
 from gofunc.curation.homologs import Homologs
 from gofunc.curation.papers import first_paper, is_high_throughput
 from gofunc.curation.relations import is_complex, is_weaker, stated_relations
@@ -153,7 +154,8 @@ class Sources:
     def find(self, genes: Array, terms: Array) -> Found:
         """Find, for each pair, every linked gene that has the term or a descendant by experiment, with its best row.
 
-        Those that can be cited come first, and among them small-scale experiments, and then the closest genes.
+        Those that can be cited come first, and among them the gene's counterparts, then small-scale experiments, and
+        then the closest genes.
         """
         ontology = self.homologs.pool.releases[0].ontology
         experiments = self.experiments
@@ -173,5 +175,6 @@ class Sources:
         pairs, links, rows = pairs[places], links[places], rows[supports][first]
 
         can_cite = self._can_cite[links]
-        order = np.lexsort((links, experiments.is_screen[rows], ~can_cite, pairs))
+        has_rival = self.homologs.links["rival"].to_numpy()[links] != NO_RIVAL
+        order = np.lexsort((links, experiments.is_screen[rows], has_rival, ~can_cite, pairs))
         return Found(pairs[order], links[order], rows[order], can_cite[order])
