@@ -6,6 +6,7 @@ from functools import cache
 
 TESTED = {"EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"}
 CATALYTIC, COMPLEX, BARE_BINDING = "GO:0003824", "GO:0032991", {"GO:0005488", "GO:0005515"}
+PROCESS, MEMBRANE = "GO:0008150", "GO:0016020"
 
 
 def rows_by_gene(release):
@@ -27,17 +28,23 @@ class PlainDoubts:
             self.parents[ids[child]].add(ids[parent])
             self.is_a[ids[child]] |= {ids[parent]} if kind == 1 else set()
         self.up = cache(lambda term: {term}.union(*map(self.up, self.parents[term])))
+        self.children = defaultdict(set)
+        for child in ids:
+            for parent in self.parents[child]:
+                self.children[parent].add(child)
+        self.down = cache(lambda term: {term}.union(*map(self.down, self.children[term])))
         self.terms_under = Counter(above for term in ids if self.aspect[term] == "CC" for above in self.up(term))
         self.release, self.gene_name, self.rows = release, release.genes["name"].to_dict(), rows_by_gene(release)
         self.held = cache(self._held)
 
-        self.old_rows = defaultdict(list)
+        self.old_rows, self.old_nots = defaultdict(list), defaultdict(set)
         symbols, old_ids = release.genes["symbol"].to_dict(), set(earlier.ids)
         counts = Counter(symbols.values())
         heirs = {symbol: gene for gene, symbol in symbols.items() if counts[symbol] == 1 and gene not in old_ids}
         for gene, rows in rows_by_gene(earlier).items():
             now = gene if gene in symbols else heirs.get(earlier.genes.at[gene, "symbol"] or None)
             self.old_rows[now] += [row for row in rows if now and not row.negated]
+            self.old_nots[now] |= {row.term for row in rows if row.negated}
         self.old_carriers = Counter(term for rows in self.old_rows.values() for term in self.unfold(rows))
 
         self.groups, self.subunits = defaultdict(lambda: defaultdict(list)), defaultdict(set)
@@ -59,10 +66,27 @@ class PlainDoubts:
         return self.unfold(row for row in self.stated(gene) if keep(row.evidence))
 
     def tested(self, gene, under):
-        return {row.term for row in self.stated(gene) if row.evidence in TESTED and under in self.up(row.term)}
+        own = [row for row in self.stated(gene) if not re.search("contributes_to|colocalizes_with", row.qualifier)]
+        return {row.term for row in own if row.evidence in TESTED and under in self.up(row.term)}
+
+    @cache  # noqa: B019
+    def carriers(self, term, level):
+        return {gene for gene in list(self.rows) if term in self.held(gene, level)}
+
+    def is_close_complex(self, term):
+        return COMPLEX in self.up(term) - {term} and self.terms_under[term] <= 50
+
+    @cache  # noqa: B019
+    def complexes_named(self, term, ending):
+        name = self.name[term]
+        if not name.endswith(ending):
+            return []
+        name = name.removesuffix(ending).removesuffix(" complex")
+        return [one for one in self.down(COMPLEX) - {COMPLEX} if self.name[one].removesuffix(" complex") == name]
 
     def are_sibling_reactions(self, one, other):
-        return any(CATALYTIC in self.up(parent) for parent in self.is_a[one] & self.is_a[other])
+        are_siblings = any(CATALYTIC in self.up(parent) for parent in self.is_a[one] & self.is_a[other])
+        return are_siblings and not self.down(one) & self.down(other)
 
     def agrees(self, own_terms, term):
         above = {ancestor for own in own_terms for ancestor in self.up(own) - {own}}
@@ -85,6 +109,15 @@ class PlainDoubts:
         is_beside = any(self.are_sibling_reactions(one, term) for one in denied)
         return any(term in self.up(one) for one in denied) or (is_beside and term not in self.held(gene, "tested"))
 
+    def earlier_not(self, gene, term):
+        kept = {row.term for row in self.rows[gene] if row.negated}
+        dropped = [one for one in self.old_nots[gene] - self.held(gene, "curated") if not kept & self.up(one)]
+        return term not in self.held(gene, "curated") and any(term in self.up(one) | self.down(one) for one in dropped)
+
+    def counterparts_not(self, gene, term):
+        """No other species is given."""
+        return False
+
     def removed(self, gene, term):
         gone = {row.term for row in self.old_rows[gene]} - self.held(gene)
         most = max(10, 0.02 * len(self.release.ids))
@@ -104,15 +137,47 @@ class PlainDoubts:
         own = self.tested(gene, CATALYTIC)
         return any(self.are_sibling_reactions(one, term) for one in own) and not self.agrees(own, term)
 
+    def is_rival(self, one, own, term):
+        return any(map(self.is_close_complex, self.up(one) & self.up(term))) and not self.agrees(own, term)
+
+    def is_work_of(self, rival, one, term):
+        ours, theirs, carriers = self.subunits[one], self.subunits[rival], self.carriers(term, "curated")
+        is_typical = len(theirs & carriers) >= max(3, 2 / 3 * len(theirs), len(carriers) / 2)
+        return is_typical and ours & theirs and (theirs - ours) & carriers and not (ours - theirs) & carriers
+
     def related_complex(self, gene, term):
         own = self.tested(gene, COMPLEX) - {COMPLEX}
-        if self.aspect[term] == "MF" and own and term not in self.held(gene, "curated"):
-            name = self.name[term].removesuffix(" activity")
-            named = [one for one in self.terms_under if self.name[one].removesuffix(" complex") == name]
-            return self.name[term] != name and any(self.related_complex(gene, one) for one in named)
-        shared = {above for one in own for above in self.up(one) & self.up(term)} - {COMPLEX}
-        is_close = any(COMPLEX in self.up(one) and self.terms_under[one] <= 50 for one in shared)
-        return is_close and not self.agrees(own, term)
+        if self.aspect[term] == "CC":
+            return any(self.is_rival(one, own, term) for one in own)
+        if term in self.held(gene, "curated"):
+            return False
+        named = self.complexes_named(term, " activity") if self.aspect[term] == "MF" else []
+        return any(
+            rival in named or self.is_work_of(rival, one, term)
+            for one in own
+            for family in filter(self.is_close_complex, self.up(one))
+            for rival in self.down(family)
+            if self.is_rival(one, own, rival)
+        )
+
+    def assembly_factor(self, gene, term):
+        def argues(built):
+            subunits = set().union(*(self.carriers(one, "any") for one in built))
+            is_usual = len(subunits & self.carriers(term, "any")) >= max(3, 2 / 3 * len(subunits))
+            is_around = is_usual or any(term in self.up(one) for one in built)
+            return bool(self.up(term) & built) or (is_around and self.is_close_complex(term))
+
+        if self.aspect[term] != "CC" or term in self.held(gene):
+            return False
+        by_row = [set(self.complexes_named(one, " assembly")) for one in self.tested(gene, PROCESS)]
+        return any(argues(built) for built in by_row if built and not built & self.held(gene))
+
+    def another_membrane(self, gene, term):
+        rows = [row for row in self.stated(gene) if MEMBRANE in self.up(row.term) and COMPLEX not in self.up(row.term)]
+        guessed = {row.term for row in rows} - self.held(gene, "curated")
+        found = {row.term for row in rows if row.evidence in TESTED - {"HTP", "HDA"}} & self.tested(gene, MEMBRANE)
+        apart = [{guess for guess in guessed if not self.down(guess) & self.down(one)} for one in found]
+        return any(guesses & self.up(term) and term not in guesses for guesses in apart)
 
     def inferred_for_subunits(self, gene, term):
         complexes = [self.subunits[one] for one in self.tested(gene, COMPLEX) if len(self.subunits[one]) >= 4]
@@ -168,7 +233,8 @@ class PlainDoubts:
 
     def bits(self, gene, term):
         kinds = (
-            self.near_not, self.removed, self.inactive, self.sibling_reaction, self.related_complex,
-            self.inferred_for_subunits, self.regulator, self.passed_over, self.outside_branch, self.unplaced,
+            self.near_not, self.earlier_not, self.counterparts_not, self.removed, self.inactive, self.sibling_reaction,
+            self.related_complex, self.assembly_factor, self.inferred_for_subunits, self.another_membrane,
+            self.regulator, self.passed_over, self.outside_branch, self.unplaced,
         )  # fmt: skip
         return sum(1 << place for place, applies in enumerate(kinds) if applies(gene, term))

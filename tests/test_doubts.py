@@ -7,6 +7,7 @@ from builders import row, stanza, write_gaf, write_obo
 from plain_doubts import PlainDoubts
 
 import gofunc
+from gofunc import example
 from gofunc.data.releases import split
 from gofunc.ranking.doubts import DOUBTS, Doubts
 from gofunc.workspace.bundle import read_bundle, write_bundle
@@ -86,9 +87,11 @@ CASES = {
     "a sibling's reaction": ([row("X", 12)], {13}),
     "a sibling under a broader tested term": ([row("X", 12), row("X", 11)], {13, 15}),
     "a reaction that is only inferred": ([row("X", 12, "ISS")], set()),
+    "a reaction that it only contributes to": ([row("X", 12, qualifier="contributes_to")], set()),
     "two tested reactions": ([row("X", 12), row("X", 13)], set()),
     "a related complex and its activity": ([row("X", 21)], {22, 15}),
     "a complex that is only inferred": ([row("X", 21, "IEA")], set()),
+    "a complex that it is only found beside": ([row("X", 21, qualifier="colocalizes_with")], set()),
     "a subunit's inferred location": ([*others(23, genes="ABCX"), row("A", 24, "IEA")], {24}),
     "a subunit's tested location": ([*others(23, genes="ABCX"), row("A", 24)], set()),
     "an inhibitor": ([row("X", 16)], CATALYSIS - {15}),
@@ -125,10 +128,87 @@ def test_the_words_name_the_strongest_row_and_join_several_doubts(read):
 
 
 def test_a_removed_row_takes_lost_ancestors_and_the_descendants_of_a_specific_term(read):
-    earlier = read([row("X", 2), row("X", 5515), row("X", 4, qualifier="NOT")])
+    earlier = read([row("X", 2), row("X", 5515)])
     assert set(doubted(Doubts(read([row("X", 24)]), earlier))) == {1, 2, 3, 5515}
     assert set(doubted(Doubts(read([row("X", 1), row("X", 10)]), earlier))) == {2, 3}
     assert not doubted(Doubts(read([row("X", 3, "IEA"), row("X", 10)]), earlier))
+
+
+def test_an_earlier_not_counts_until_a_curated_row_overturns_it(read):
+    earlier = read([row("X", 2, qualifier="NOT")])
+    words = doubted(Doubts(read([row("X", 24)]), earlier))
+    assert set(words) == {1, 2, 3}
+    assert words[2] == "In the earlier release the gene had NOT ion transport (GO:0000002), by IDA in PMID:1."
+    assert set(doubted(Doubts(read([row("X", 1), row("X", 2, "IEA")]), earlier))) == {2, 3}
+    assert not doubted(Doubts(read([row("X", 2)]), earlier))
+    assert not any("earlier" in text for text in doubted(Doubts(earlier, earlier)).values())
+
+
+def test_a_not_in_another_species_counts_for_the_same_symbol_and_for_a_listed_ortholog(obo, tmp_path, home):
+    human = {"taxon": "taxon:9606", "qualifier": "NOT", "date": "20180101"}
+    denials = [row("H1", 2, "IMP", symbol="X", **human), row("H2", 2, symbol="DEAD", **human)]
+    other = write_gaf(tmp_path / "human.gaf", [*denials, row("H2", 1, symbol="DEAD", taxon="taxon:9606")])
+    (table := tmp_path / "orthologs.tsv").write_text("gene\tortholog\nA\tH2\n")
+    rows = others(24, genes="ABX")
+    inputs = gofunc.Inputs(
+        ontologies=(obo,),
+        older=write_gaf(tmp_path / "old.gaf", rows),
+        newer=write_gaf(tmp_path / "new.gaf", [*rows, row("B", 4, date="20190101")]),
+        other_species=(other,),
+        features=(table,),
+    )
+    job = gofunc.DiscoverJob(inputs=inputs)
+    unseen = gofunc.DiscoverJob(inputs=inputs, selection=gofunc.Selection(other_species=False))
+    for doubts in job.doubts, Doubts.of(job.dataset), latest_doubts(job.loaded), unseen.doubts:
+        assert [set(doubted(doubts, gene)) for gene in "XAB"] == [{1, 2, 3}, {2, 3}, set()]
+        assert doubted(doubts)[2] == (
+            "X (human), which has the same symbol, has NOT ion transport (GO:0000002), by IMP in PMID:1."
+        )
+        assert doubted(doubts, "A")[3].startswith("DEAD (human), listed as this gene's ortholog, has NOT ion")
+    # The human file is from after the older release.
+    assert not doubted(gofunc.BacktestJob(inputs=inputs, selection=unseen.selection).doubts)
+
+
+def test_on_the_example_nots_of_other_species_are_doubts():
+    doubts = gofunc.DiscoverJob(inputs=example.INPUTS).doubts
+    genes = [doubts.release.symbols.tolist().index(symbol) for symbol in ("ndufa4", "ano10")]
+    ndufa4, ano10 = doubts.in_words(genes, doubts.release.ontology.positions(["GO:0005747", "GO:0005229"]))
+    assert "NDUFA4 (human), which has the same symbol, has NOT" in ndufa4 and "ANO10 (human)" in ano10
+
+
+MORE_TERMS = [
+    stanza(30, "ATP-dependent transferase activity", "MF", [11]),
+    stanza(31, "ATP-dependent sugar kinase activity", "MF", [12, 30]),
+    stanza(32, "ribosome assembly", "BP", [8150]),
+    stanza(33, "small ribosome", "CC", [23]),
+    stanza(34, "polysome", "CC", [32991]),
+    stanza(16020, "membrane", "CC", [5575]),
+    stanza(35, "outer membrane", "CC", [16020]),
+    stanza(36, "vacuole membrane", "CC", [16020]),
+    stanza(37, "outer membrane pump", "CC", [35]),
+]
+CORE = [*others(21), *others(22), row("X", 21), row("R", 22), *others(3, genes="ABCR", reference="PMID:2")]
+MORE_CASES = {
+    "one reaction along two axes": ([row("X", 12)], {13}),
+    "the other axis": ([row("X", 30)], {13}),
+    "a NOT along one axis": ([row("X", 30, qualifier="NOT")], {3824, 11, 30, 13}),
+    "a related complex's work": (CORE, {22, 15, 1, 2, 3}),
+    "work that its own complex does too": ([*CORE, row("Y", 21), row("Y", 2, reference="PMID:3")], {22, 15, 3}),
+    "an assembly factor": ([row("X", 32, "IMP")], {23, 33}),
+    "what the built complex goes into": ([row("X", 32), *others(23, "ISS"), *others(34, "ISS")], {23, 33, 34}),
+    "a subunit that takes part in assembly": ([row("X", 32, "IMP"), row("X", 23, "IEA")], set()),
+    "assembly that is only inferred": ([row("X", 32, "IEA")], set()),
+    "another membrane": ([row("X", 35, "IEA"), row("X", 36)], {37}),
+    "another membrane in a screen": ([row("X", 35, "IEA"), row("X", 36, "HDA")], set()),
+    "two curated membranes": ([row("X", 35, "ISS"), row("X", 36)], set()),
+    "some membrane by IEA": ([row("X", 16020, "IEA"), row("X", 36)], set()),
+}
+
+
+@pytest.mark.parametrize(("rows", "expected"), MORE_CASES.values(), ids=MORE_CASES)
+def test_doubts_that_rest_on_the_shape_of_the_ontology(tmp_path, rows, expected):
+    ontology = gofunc.load_ontology(write_obo(tmp_path / "go.obo", TERMS + MORE_TERMS))
+    assert set(doubted(Doubts(gofunc.load_annotations(write_gaf(tmp_path / "x.gaf", rows), ontology)))) == expected
 
 
 def test_a_retired_id_passes_what_was_removed_to_the_gene_with_its_symbol(read):
@@ -211,7 +291,7 @@ def test_chains_keep_to_a_lane_and_a_run_without_lanes_gets_them_when_opened(inp
     job = gofunc.DiscoverJob(inputs=inputs, settings=gofunc.Settings(model="frequency"))
     job.save(job.run(), path := tmp_path / "result.zip")
     saved = job.load(path).ranking
-    assert terms_of_x(saved.table(doubtful=True)) == {12} and 14 in terms_of_x(saved.table())
+    assert terms_of_x(saved.table(doubtful=True)) == {1, 2, 3, 12} and 14 in terms_of_x(saved.table())
     lanes = saved.pairs["doubt"].to_numpy() != 0
     assert lanes[saved.pairs["head"]].tolist() == lanes[saved.pairs["best"]].tolist() == sorted(lanes)
 
@@ -230,4 +310,17 @@ def test_on_yeast_the_lanes_are_those_of_a_plain_implementation(real):
     lane = ranking.table(doubtful=True).head(500)
     expected = list(map(plain.bits, lane["gene"], lane["term"]))
     assert ranking.pairs["doubt"].iloc[len(ranking) :].head(500).tolist() == expected
-    assert np.bitwise_or.reduce(expected).item().bit_count() >= len(DOUBTS) - 2
+    assert np.bitwise_or.reduce(expected).item().bit_count() >= len(DOUBTS) - 3
+
+    def kinds(symbol, name):
+        gene, term = release.symbols.tolist().index(symbol), release.ontology.terms["name"].tolist().index(name)
+        return {kind.title for place, kind in enumerate(DOUBTS) if ranking.doubts.bits([gene], [term])[0] >> place & 1}
+
+    assert "An earlier NOT" in kinds("CCS1", "superoxide dismutase activity")
+    assert kinds("NAS6", "proteasome complex") == kinds("AAR2", "spliceosomal complex") == {"Assembly factor"}
+    assert kinds("FET5", "plasma membrane protein complex") == {"Another membrane"}
+    assert kinds("RMP1", "tRNA 5'-end processing") == {"Related complex"}
+    assert kinds("RMP1", "tRNA-specific ribonuclease activity") == {"Related complex"}
+    assert not kinds("RMP1", "ribonuclease MRP activity")
+    assert not kinds("RKM5", "N-methyltransferase activity") and not kinds("MCM3", "3'-5' DNA helicase activity")
+    assert "Sibling reaction" not in kinds("RPB7", "DNA-directed RNA polymerase activity")

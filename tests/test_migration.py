@@ -16,6 +16,7 @@ from builders import cut_short, go, listed, run_cli, standing, undo_last
 from gofunc import InputError, example
 from gofunc.curation.entries import FIELDS, Decision
 from gofunc.curation.store import Store
+from gofunc.ranking.blocks import Block, blocked_terms
 from gofunc.workspace import migration, projects, running
 from gofunc.workspace.jobs import EvaluationJob, Job, RankingJob
 from gofunc.workspace.review import Review
@@ -104,6 +105,11 @@ def test_the_old_runs_give_the_same_rankings_when_they_are_run_again(released):
             result = job.run()
             again = (result.ranking if job.is_backtest else result).table()
             old = Review.open(run, project.inputs()).ranking.table()
+            # The first release shipped no taxon constraints, and some of the fixture's made-up ids have one.
+            release = job.dataset.annotations
+            is_blocked = blocked_terms(release.ontology, job.loaded.taxon_rules, release.taxon) == Block.TAXON
+            if job.settings.strict:
+                old = old[~old["term"].isin(release.ontology.ids[is_blocked])].reset_index(drop=True)
             assert again[["gene", "term"]].head(20).equals(old[["gene", "term"]].head(20))
             assert again["score"].head(1000).tolist() == pytest.approx(old["score"].head(1000).tolist(), abs=1e-4)
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, incidence, per_value, row_of, with_data
 from gofunc.common.caching import once_per_object
-from gofunc.curation.homologs import Pool
 from gofunc.curation.lookup import references_of_rows, rows_of_references
 from gofunc.curation.wording import gene_in_words, listed, method_in_words
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
+from gofunc.data.orthologs import Pool
 
 HIGH_THROUGHPUT_CODES = frozenset(["HTP", "HDA", "HMP", "HGI", "HEP"])
 LARGE_STUDY = 50

@@ -118,9 +118,14 @@ def check_other_species(release: Annotations, other: Annotations) -> None:
         raise InputError(f"{other.name} is the same species as {release.name}. Give another species' annotations.")
 
 
+def is_later(other: Annotations, old: Annotations) -> bool:
+    """Whether a release is known to be of a later cycle than another."""
+    return bool(old.date and other.date and other.date > old.date + SAME_RELEASE)
+
+
 def check_not_later(old: Annotations, other: Annotations) -> None:
     """A back-test must not see the future through another species."""
-    if old.date and other.date and other.date > old.date + SAME_RELEASE:
+    if is_later(other, old):
         raise InputError(
             f"{other.name} runs to {other.date}, after {old.name} ({old.date}), so a back-test would see the future. "
             "Give a release of that species that is no newer, or leave it out."

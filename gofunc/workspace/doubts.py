@@ -5,18 +5,25 @@ from functools import lru_cache
 
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
-from gofunc.data.releases import align
+from gofunc.data.feature_kinds.orthologs import ORTHOLOGS
+from gofunc.data.features import join
+from gofunc.data.homology import Homology
+from gofunc.data.releases import align, is_later
 from gofunc.ranking.doubts import Doubts
 from gofunc.workspace.loaded import DATASETS_HELD, LoadedInputs
 
 
 @once_per_object
-def _held(loaded: LoadedInputs) -> Callable[[Annotations, Annotations | None, Annotations], Doubts]:
+def _held(loaded: LoadedInputs) -> Callable[..., Doubts]:
     links = loaded.links
+    files = [file for file in loaded.features if ORTHOLOGS in file.kinds] if loaded.other_species else []
 
     @lru_cache(DATASETS_HELD)
-    def doubts(source: Annotations, earlier: Annotations | None, release: Annotations) -> Doubts:
-        return Doubts(release, None if earlier is None else align(earlier, source, links)[0])
+    def doubts(
+        source: Annotations, earlier: Annotations | None, others: tuple[Annotations, ...], release: Annotations
+    ) -> Doubts:
+        aligned = None if earlier is None else align(earlier, source, links)[0]
+        return Doubts(release, aligned, others, Homology.of([join(file, source, links) for file in files]).orthologs)
 
     return doubts
 
@@ -27,13 +34,16 @@ def doubts_of(loaded: LoadedInputs, release: Annotations, *, backtest: bool) -> 
     Parameters
     ----------
     loaded
-        The inputs. Any release before that one counts, whether or not a model learns from it.
+        The inputs. Any release before that one counts, whether or not a model learns from it. So does any other
+        species, unless it would show a back-test the future.
     release
         That release, on the genes that will be asked about.
     backtest
         Whether it is the older release of a back-test, rather than the latest.
     """
-    return _held(loaded)(loaded.source(backtest=backtest), loaded.before_source(backtest=backtest), release)
+    source = loaded.source(backtest=backtest)
+    others = tuple(other for other in loaded.other_species if not (backtest and is_later(other, source)))
+    return _held(loaded)(source, loaded.before_source(backtest=backtest), others, release)
 
 
 def latest_doubts(loaded: LoadedInputs) -> Doubts:

@@ -37,8 +37,8 @@ class PointCache:
     ) -> "PointCache":
         """Found by what the models see, what is doubted and what judges them, however those were asked for."""
         rules = sorted(taxon_rules.constraints), sorted(taxon_rules.lineage)
-        earlier = (doubts or Doubts.of(dataset)).earlier
-        data = [fingerprint(item) for item in (dataset, new, earlier) if item is not None]
+        doubts = doubts or Doubts.of(dataset)
+        data = [fingerprint(item) for item in (dataset, new, doubts.earlier, *doubts.others) if item is not None]
         return cls(home() / "sweeps" / digest(data, rules, top, code_checksum()))
 
     def _file(self, settings: Settings) -> Path:

@@ -1,6 +1,7 @@
 """What finished runs leave on disk. Genes and terms are stored by id, never by position."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ def load_ranking(path: Path, doubts: Doubts, settings: Settings) -> StoredRankin
         pairs["doubt"] = np.int16(0)
     run_genes = genes.categories.astype(str)
     if len(pairs) and not run_genes.equals(release.ids):  # a table with no rows loses its categories
-        doubts = Doubts(release.on_genes(run_genes), doubts.earlier)
+        doubts = replace(doubts, release=release.on_genes(run_genes))
     ranking = Ranking(doubts.release, settings, pairs, header["held_back"], doubts)
     return StoredRanking(ranking, {aspect: from_digits(digits) for aspect, digits in header["baseline"].items()})
 

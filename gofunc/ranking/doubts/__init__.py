@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr, incidence
@@ -12,10 +13,14 @@ from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.releases import carried_over
+from gofunc.ranking.doubts.assembly import AssemblyFactor
 from gofunc.ranking.doubts.base import NO_GROUND, Doubt, Grounds, RowDoubt
 from gofunc.ranking.doubts.complexes import RelatedComplex
+from gofunc.ranking.doubts.counterparts import CounterpartsNot
+from gofunc.ranking.doubts.earlier_not import EarlierNot
 from gofunc.ranking.doubts.family_tree import OutsideBranch
 from gofunc.ranking.doubts.inactive import InactiveByName
+from gofunc.ranking.doubts.membranes import AnotherMembrane
 from gofunc.ranking.doubts.negated import NearNot
 from gofunc.ranking.doubts.passed_over import PassedOver
 from gofunc.ranking.doubts.reactions import SiblingReaction
@@ -26,11 +31,15 @@ from gofunc.ranking.doubts.unplaced import HeldUnderUnknownTerm
 
 DOUBTS: list[type[Doubt]] = [
     NearNot,
+    EarlierNot,
+    CounterpartsNot,
     Removed,
     InactiveByName,
     SiblingReaction,
     RelatedComplex,
+    AssemblyFactor,
     InferredForSubunits,
+    AnotherMembrane,
     RegulatorOnly,
     PassedOver,
     OutsideBranch,
@@ -66,6 +75,10 @@ class Doubts:
         The release that suggestions are made for. Genes and terms are asked about by their positions in it.
     earlier
         An earlier release of the organism, under the same kind of ids, or None.
+    others
+        Releases of other species, whose NOT rows count against a listed ortholog or a gene with the same symbol.
+    orthologs
+        The tables of `Dataset.homology.orthologs`.
 
     Examples
     --------
@@ -78,17 +91,19 @@ class Doubts:
 
     release: Annotations
     earlier: Annotations | None = None
+    others: Sequence[Annotations] = ()
+    orthologs: Sequence[pd.DataFrame] = ()
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         """The doubts that a dataset's own releases give."""
-        return cls(dataset.annotations, dataset.whole_previous)
+        return cls(dataset.annotations, dataset.whole_previous, dataset.others, dataset.homology.orthologs)
 
     @property
     @once_per_object
     def _kinds(self) -> list[Doubt]:
         earlier = None if self.earlier is None else carried_over(self.earlier, self.release)
-        return [kind(self.release, earlier) for kind in DOUBTS]
+        return [kind(self.release, earlier, self.others, self.orthologs) for kind in DOUBTS]
 
     def among(self, genes: Array, terms: Array) -> Doubted:
         """Mark pairs in bulk: those of the genes at some positions with the terms at others."""

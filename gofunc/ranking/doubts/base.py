@@ -1,20 +1,24 @@
 """What every doubt has."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, per_value, with_data
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.ontology import IS_A, Ontology
+from gofunc.ranking.blocks import catalytic
 
 NO_GROUND = -1
 TIE_BREAKS = ["term", "reference", "evidence"]
 """Rows are sorted by these, so that the row that is shown does not depend on the order of the file."""
+INDIRECT = "contributes_to|colocalizes_with"
+"""Rows with these relations give an activity or a place of the gene's partners, rather than its own."""
 
 
 class Grounds(NamedTuple):
@@ -38,6 +42,8 @@ class Doubt(ABC):
         The release that suggestions are made for.
     earlier
         An earlier release on the same genes, or None.
+    others, orthologs
+        Releases of other species, and the tables of `Homology.orthologs`.
     """
 
     title: ClassVar[str]
@@ -45,6 +51,8 @@ class Doubt(ABC):
 
     release: Annotations
     earlier: Annotations | None
+    others: Sequence[Annotations]
+    orthologs: Sequence[pd.DataFrame]
 
     @abstractmethod
     def find_grounds(self) -> Grounds:
@@ -113,19 +121,15 @@ class RowDoubt(Doubt):
         return self._rows["term"].to_numpy()
 
     def in_words(self, facts: Array, terms: Array) -> list[str]:
-        own_terms = self.terms[facts]
-        closure = self.ontology.closure
-        places = np.select(
-            [own_terms == terms, lookup(closure, own_terms, terms), lookup(closure, terms, own_terms)],
-            ["", ", which lies under this term", ", which lies above this term"],
-            ", which lies beside this term",
-        )
-        return list(map(self.sentence, cited(self.ontology, self._rows.iloc[facts]), places.tolist()))
+        clauses = places(self.ontology, self.terms[facts], terms)
+        return list(map(self.sentence, cited(self.ontology, self._rows.iloc[facts]), clauses))
 
     def tested_among(self, is_chosen: Array) -> Array:
-        """A mask of the experimental rows whose terms are in a mask."""
+        """A mask of the experimental rows that say of the gene itself that it has a term in a mask."""
         rows = self.release.rows
-        return self.release.counts_as("experiment") & ~rows["negated"].to_numpy() & is_chosen[rows["term"]]
+        is_indirect = per_value(rows["qualifier"], lambda relations: relations.str.contains(INDIRECT))
+        is_own = ~rows["negated"].to_numpy() & ~is_indirect
+        return self.release.counts_as("experiment") & is_own & is_chosen[rows["term"]]
 
     def rivals_among(self, relatives: Matrix) -> Grounds:
         """Grounds against each fact's relatives, but for those that agree with one of the gene's facts.
@@ -151,11 +155,31 @@ def tested_terms(release: Annotations) -> Matrix:
     return release.at("experiment")
 
 
-def siblings(ontology: Ontology, terms: Array, is_parent: Array) -> Matrix:
-    """For each term, those that share with it an is_a parent that is in a mask."""
+def other_reactions(ontology: Ontology, terms: Array) -> Matrix:
+    """For each term, those that share a catalytic is_a parent with it, and no descendant.
+
+    Siblings that share one describe a reaction in two ways, such as by its donor and by its acceptor.
+    """
+    distinct, of_term = np.unique(terms, return_inverse=True)
     parents = ontology.parents
-    is_a = with_data(parents, (parents.data == IS_A) & is_parent[parents.indices])
-    return as_csr(is_a[terms] @ is_a.T)
+    is_a = with_data(parents, (parents.data == IS_A) & catalytic(ontology)[parents.indices]).astype(bool)
+    return as_csr((is_a[distinct] @ is_a.T) > overlapping(ontology, distinct))[of_term]
+
+
+def overlapping(ontology: Ontology, terms: Array) -> Matrix:
+    """For each term, those that it lies above or under, or shares a descendant with."""
+    return as_csr(ontology.below[terms] @ ontology.closure)
+
+
+def places(ontology: Ontology, own_terms: Array, terms: Array) -> list[str]:
+    """For each row's own term, a clause on where it lies from the suggested term beside it."""
+    closure = ontology.closure
+    clauses = np.select(
+        [own_terms == terms, lookup(closure, own_terms, terms), lookup(closure, terms, own_terms)],
+        ["", ", which lies under this term", ", which lies above this term"],
+        ", which lies beside this term",
+    )
+    return list(clauses.tolist())
 
 
 def strongest_rows(release: Annotations, mask: Array) -> pd.DataFrame:

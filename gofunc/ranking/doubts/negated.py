@@ -7,8 +7,7 @@ around it, which the NOT row does not formally rule out.
 import numpy as np
 
 from gofunc.common.arrays import Array, as_csr
-from gofunc.ranking.blocks import catalytic
-from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings, tested_terms
+from gofunc.ranking.doubts.base import Grounds, RowDoubt, other_reactions, tested_terms
 
 
 class NearNot(RowDoubt):
@@ -19,10 +18,9 @@ class NearNot(RowDoubt):
 
     def find_grounds(self) -> Grounds:
         ontology = self.ontology
-        other_reactions = siblings(ontology, self.terms, catalytic(ontology))
         # A NOT beside a reaction that the gene has tells which substrate it takes, and casts no doubt on that reaction.
-        other_reactions = other_reactions > tested_terms(self.release)[self.genes]
-        near = as_csr(ontology.closure[self.terms] + other_reactions)
+        beside = other_reactions(ontology, self.terms) > tested_terms(self.release)[self.genes]
+        near = as_csr(ontology.closure[self.terms] + beside)
         return Grounds(self.genes, np.arange(len(self.genes)), near)
 
     def sentence(self, row: str, place: str) -> str:

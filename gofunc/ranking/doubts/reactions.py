@@ -2,7 +2,7 @@
 
 from gofunc.common.arrays import Array
 from gofunc.ranking.blocks import catalytic
-from gofunc.ranking.doubts.base import Grounds, RowDoubt, siblings
+from gofunc.ranking.doubts.base import Grounds, RowDoubt, other_reactions
 
 
 class SiblingReaction(RowDoubt):
@@ -12,7 +12,7 @@ class SiblingReaction(RowDoubt):
         return self.tested_among(catalytic(self.ontology))
 
     def find_grounds(self) -> Grounds:
-        return self.rivals_among(siblings(self.ontology, self.terms, catalytic(self.ontology)))
+        return self.rivals_among(other_reactions(self.ontology, self.terms))
 
     def sentence(self, row: str, place: str) -> str:
         return f"Experiments show a related but different reaction: {row}."
