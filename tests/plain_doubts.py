@@ -85,8 +85,7 @@ class PlainDoubts:
         return [one for one in self.down(COMPLEX) - {COMPLEX} if self.name[one].removesuffix(" complex") == name]
 
     def are_sibling_reactions(self, one, other):
-        are_siblings = any(CATALYTIC in self.up(parent) for parent in self.is_a[one] & self.is_a[other])
-        return are_siblings and not self.down(one) & self.down(other)
+        return any(CATALYTIC in self.up(parent) for parent in self.is_a[one] & self.is_a[other])
 
     def agrees(self, own_terms, term):
         above = {ancestor for own in own_terms for ancestor in self.up(own) - {own}}
@@ -135,7 +134,8 @@ class PlainDoubts:
 
     def sibling_reaction(self, gene, term):
         own = self.tested(gene, CATALYTIC)
-        return any(self.are_sibling_reactions(one, term) for one in own) and not self.agrees(own, term)
+        siblings = [one for one in own if self.are_sibling_reactions(one, term)]
+        return any(not self.down(one) & self.down(term) for one in siblings) and not self.agrees(own, term)
 
     def is_rival(self, one, own, term):
         return any(map(self.is_close_complex, self.up(one) & self.up(term))) and not self.agrees(own, term)

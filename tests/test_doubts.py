@@ -191,7 +191,7 @@ CORE = [*others(21), *others(22), row("X", 21), row("R", 22), *others(3, genes="
 MORE_CASES = {
     "one reaction along two axes": ([row("X", 12)], {13}),
     "the other axis": ([row("X", 30)], {13}),
-    "a NOT along one axis": ([row("X", 30, qualifier="NOT")], {3824, 11, 30, 13}),
+    "a NOT casts doubt along both axes": ([row("X", 30, qualifier="NOT")], {3824, 11, 30, 12, 13}),
     "a related complex's work": (CORE, {22, 15, 1, 2, 3}),
     "work that its own complex does too": ([*CORE, row("Y", 21), row("Y", 2, reference="PMID:3")], {22, 15, 3}),
     "an assembly factor": ([row("X", 32, "IMP")], {23, 33}),

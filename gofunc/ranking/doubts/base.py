@@ -155,20 +155,17 @@ def tested_terms(release: Annotations) -> Matrix:
     return release.at("experiment")
 
 
-def other_reactions(ontology: Ontology, terms: Array) -> Matrix:
-    """For each term, those that share a catalytic is_a parent with it, and no descendant.
-
-    Siblings that share one describe a reaction in two ways, such as by its donor and by its acceptor.
-    """
-    distinct, of_term = np.unique(terms, return_inverse=True)
+def sibling_reactions(ontology: Ontology, terms: Array) -> Matrix:
+    """For each term, those that share a catalytic is_a parent with it."""
     parents = ontology.parents
-    is_a = with_data(parents, (parents.data == IS_A) & catalytic(ontology)[parents.indices]).astype(bool)
-    return as_csr((is_a[distinct] @ is_a.T) > overlapping(ontology, distinct))[of_term]
+    is_a = with_data(parents, (parents.data == IS_A) & catalytic(ontology)[parents.indices])
+    return as_csr(is_a[terms] @ is_a.T)
 
 
 def overlapping(ontology: Ontology, terms: Array) -> Matrix:
     """For each term, those that it lies above or under, or shares a descendant with."""
-    return as_csr(ontology.below[terms] @ ontology.closure)
+    distinct, of_term = np.unique(terms, return_inverse=True)
+    return as_csr(ontology.below[distinct] @ ontology.closure)[of_term]
 
 
 def places(ontology: Ontology, own_terms: Array, terms: Array) -> list[str]:

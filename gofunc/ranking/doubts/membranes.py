@@ -32,8 +32,7 @@ class AnotherMembrane(RowDoubt):
         ontology = self.ontology
         stated = release.direct(_membranes(ontology)[release.rows["term"]] & ~release.rows["negated"].to_numpy())
         guessed = as_csr(stated > curated_terms(release))
-        found, of_fact = np.unique(self.terms, return_inverse=True)
-        elsewhere = as_csr(guessed[self.genes] > overlapping(ontology, found)[of_fact])
+        elsewhere = as_csr(guessed[self.genes] > overlapping(ontology, self.terms))
         return Grounds(self.genes, np.arange(len(self.genes)), as_csr((elsewhere @ ontology.below) > elsewhere))
 
     def sentence(self, row: str, place: str) -> str:

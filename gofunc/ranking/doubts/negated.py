@@ -7,7 +7,7 @@ around it, which the NOT row does not formally rule out.
 import numpy as np
 
 from gofunc.common.arrays import Array, as_csr
-from gofunc.ranking.doubts.base import Grounds, RowDoubt, other_reactions, tested_terms
+from gofunc.ranking.doubts.base import Grounds, RowDoubt, sibling_reactions, tested_terms
 
 
 class NearNot(RowDoubt):
@@ -19,7 +19,7 @@ class NearNot(RowDoubt):
     def find_grounds(self) -> Grounds:
         ontology = self.ontology
         # A NOT beside a reaction that the gene has tells which substrate it takes, and casts no doubt on that reaction.
-        beside = other_reactions(ontology, self.terms) > tested_terms(self.release)[self.genes]
+        beside = sibling_reactions(ontology, self.terms) > tested_terms(self.release)[self.genes]
         near = as_csr(ontology.closure[self.terms] + beside)
         return Grounds(self.genes, np.arange(len(self.genes)), near)
 
