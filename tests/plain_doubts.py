@@ -174,7 +174,8 @@ class PlainDoubts:
 
     def another_membrane(self, gene, term):
         rows = [row for row in self.stated(gene) if MEMBRANE in self.up(row.term) and COMPLEX not in self.up(row.term)]
-        guessed = {row.term for row in rows} - self.held(gene, "curated")
+        whole = {row.term for row in rows if re.search(r"(?<! of) membrane$", self.name[row.term])}
+        guessed = whole - self.held(gene, "curated")
         found = {row.term for row in rows if row.evidence in TESTED - {"HTP", "HDA"}} & self.tested(gene, MEMBRANE)
         apart = [{guess for guess in guessed if not self.down(guess) & self.down(one)} for one in found]
         return any(guesses & self.up(term) and term not in guesses for guesses in apart)

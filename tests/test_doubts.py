@@ -186,6 +186,8 @@ MORE_TERMS = [
     stanza(35, "outer membrane", "CC", [16020]),
     stanza(36, "vacuole membrane", "CC", [16020]),
     stanza(37, "outer membrane pump", "CC", [35]),
+    stanza(38, "anchored component of membrane", "CC", [16020]),
+    stanza(39, "anchored component of outer membrane", "CC", [35, 38]),
 ]
 CORE = [*others(21), *others(22), row("X", 21), row("R", 22), *others(3, genes="ABCR", reference="PMID:2")]
 MORE_CASES = {
@@ -198,7 +200,8 @@ MORE_CASES = {
     "what the built complex goes into": ([row("X", 32), *others(23, "ISS"), *others(34, "ISS")], {23, 33, 34}),
     "a subunit that takes part in assembly": ([row("X", 32, "IMP"), row("X", 23, "IEA")], set()),
     "assembly that is only inferred": ([row("X", 32, "IEA")], set()),
-    "another membrane": ([row("X", 35, "IEA"), row("X", 36)], {37}),
+    "another membrane": ([row("X", 35, "IEA"), row("X", 36)], {37, 39}),
+    "a part of any membrane": ([row("X", 38, "IEA"), row("X", 36)], set()),
     "another membrane in a screen": ([row("X", 35, "IEA"), row("X", 36, "HDA")], set()),
     "two curated membranes": ([row("X", 35, "ISS"), row("X", 36)], set()),
     "some membrane by IEA": ([row("X", 16020, "IEA"), row("X", 36)], set()),

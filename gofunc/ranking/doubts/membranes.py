@@ -21,6 +21,12 @@ def _membranes(ontology: Ontology) -> Array:
     return ontology.under(ontology.positions([MEMBRANE])) & ~complexes(ontology)
 
 
+def _whole_membranes(ontology: Ontology) -> Array:
+    """Without the parts, since one such as "anchored component of membrane" may be in any."""
+    names = ontology.terms["name"]
+    return _membranes(ontology) & (names.str.endswith(" membrane") & ~names.str.endswith(" of membrane")).to_numpy()
+
+
 class AnotherMembrane(RowDoubt):
     title = "Another membrane"
 
@@ -30,7 +36,7 @@ class AnotherMembrane(RowDoubt):
     def find_grounds(self) -> Grounds:
         release = self.release
         ontology = self.ontology
-        stated = release.direct(_membranes(ontology)[release.rows["term"]] & ~release.rows["negated"].to_numpy())
+        stated = release.direct(_whole_membranes(ontology)[release.rows["term"]] & ~release.rows["negated"].to_numpy())
         guessed = as_csr(stated > curated_terms(release))
         elsewhere = as_csr(guessed[self.genes] > overlapping(ontology, self.terms))
         return Grounds(self.genes, np.arange(len(self.genes)), as_csr((elsewhere @ ontology.below) > elsewhere))
