@@ -252,6 +252,12 @@ def test_without_tables_what_we_restate_is_still_checked(vetting):
     assert len(bare.not_checked) == 3 and vetting.not_checked == []
 
 
+@pytest.mark.parametrize("cited", ["UniProt:P12345", "Swiss-Prot:P12345-2"])
+def test_the_gene_under_an_old_prefix_is_known_without_tables(vetting, cited):
+    bare = Vetting(vetting.ontology, shipped_rules())
+    assert bare.faults(replace(USUAL, evidence="ISS", with_from=cited))[0].endswith("(rule 50)")
+
+
 def test_ikr_is_only_for_a_not(vetting):
     assert vetting.faults(replace(USUAL, evidence="IKR"))[0].startswith("IKR says that the gene has lost")
 
@@ -265,6 +271,12 @@ def test_a_components_default_relation_follows_the_ontology(vetting, tmp_path, t
     stanzas += [stanza(13, "a place then", "CC", [5575]), stanza(17, "a complex then", "CC", [32991])]
     older = gofunc.load_ontology(write_obo(tmp_path / "older.obo", stanzas))
     assert Vetting(vetting.ontology, shipped_rules(), older_ontologies=[older]).faults(decision) == []
+
+
+def test_a_default_relation_follows_a_replaced_term(vetting):
+    assert submitted(vetting, replace(USUAL, term=go(101), relation="enables")).fit["relation"].tolist() == [
+        "involved_in"
+    ]
 
 
 def test_another_id_of_the_gene_is_the_gene_itself(small, tmp_path):
