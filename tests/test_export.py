@@ -30,8 +30,8 @@ ACCEPTED = {
 def test_decisions_at_odds_are_pointed_out(bring, tmp_path):
     bring(["gene,term,decision", f"A,{go(2)},accept", f"A,{go(3)},accept", f"B,{go(7)},accept", f"B,{go(6)},reject"])
     assert [line for line in export(tmp_path, "gaf")[1].splitlines() if "Look again" in line] == [
-        f"Look again at A {go(2)}: A narrower term is accepted too",
-        f"Look again at B {go(7)}: A broader term was rejected",
+        f"Look again at A {go(2)}: A narrower term is accepted too [a, ion transport]",
+        f"Look again at B {go(7)}: A broader term was rejected [b, response to heat]",
     ]
 
 
@@ -132,7 +132,7 @@ def test_a_not_at_odds_and_an_ic_from_a_term_that_the_gene_lacks_are_pointed_out
         {"gene": "B", "term": go(13), "evidence": "IC", "with_from": f"{go(101)}|{go(7)}"},
     )
     path, messages = export(tmp_path, "gaf")
-    assert [line.partition(": ")[2] for line in messages.splitlines() if "Look again" in line] == [
+    assert [line.partition(": ")[2].partition(" [")[0] for line in messages.splitlines() if "Look again" in line] == [
         "A narrower term is accepted, against this NOT; The release has this term for the gene, with curated evidence",
         "A broader term has a NOT",
         f"IC cites {go(7)}, which the gene does not have",
@@ -198,7 +198,7 @@ def test_a_release_given_later_holds_back_what_it_has(bring, small, tmp_path, be
         load_files(projects.of_organism(["7955"]), later=later)
     options = ["--annotations", later] if way == "export" else []
     _, _, messages = run_cli("review", "export", "--format", "gaf", *ORIGIN, *options, "--out", tmp_path / "out.gaf")
-    assert f"Held back A {go(2)}: Now in the release" in messages
+    assert f"Held back A {go(2)}: Now in the release" in messages and "ion transport]" in messages
     assert cells(tmp_path / "out.gaf", 5) == [[go(5)]]
 
 

@@ -49,11 +49,17 @@ def _submission(parts: "list[ProjectDecisions]", stand_ins: "StandIns") -> "Subm
     return Submission.joined([part.submission(stand_ins) for part in parts])
 
 
+def _names(symbol: object, term_name: object) -> str:
+    """They end a row's line, since scripts read the ids and the reason from its start."""
+    names = ", ".join(str(name) for name in (symbol, term_name) if name)
+    return f" [{names}]" if names else ""
+
+
 def _report_on(submission: "Submission") -> None:
     for row in submission.held_back.itertuples():
-        say(f"Held back {row.gene} {row.term}: {row.fault}")
+        say(f"Held back {row.gene} {row.term}: {row.fault}{_names(row.symbol, row.term_name)}")
     for row in submission.fit[submission.fit["caution"] != ""].itertuples():
-        say(f"Look again at {row.gene} {row.term}: {row.caution}")
+        say(f"Look again at {row.gene} {row.term}: {row.caution}{_names(row.symbol, row.term_name)}")
     if submission.fit.empty:
         raise InputError(f"{submission.why_empty} --format tsv writes all decisions.")
     if submission.untyped:
