@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import sys
 from functools import cache
 from unittest import mock
@@ -227,3 +228,9 @@ def listed(review, decisions, **filters):
     """A run's queue as a table."""
     pairs = review.listing(Filters(**filters)).given(review.queue.decided(decisions)).pairs
     return described_pairs(review, pairs)
+
+
+def on_the_desk(page):
+    """What the Review page, drawn with no browser, sends to its desk."""
+    (component,) = page.get("bidi_component")
+    return json.loads(component.proto.json)

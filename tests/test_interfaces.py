@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from builders import load_files, row, run_cli
+from builders import load_files, on_the_desk, row, run_cli
 
 import gofunc
 from gofunc import Grid, InputError
@@ -141,7 +141,7 @@ def test_a_commands_run_is_kept_once_in_its_organisms_project_for_review(planted
     assert "new project 'zebrafish'" in run_cli(*command)[2] and "the project 'zebrafish'" in run_cli(*command)[2]
     (run,) = projects.named("zebrafish").runs()
     assert running.job_of(run, Job).inputs == projects.named("zebrafish").inputs()
-    assert "→" in open_page("Review").subheader[0].value
+    assert on_the_desk(open_page("Review"))["rows"]
 
 
 @pytest.mark.parametrize("option", ["--protocol paper", "--previous {old}", "--upgrade", "--max-share 0.5"])

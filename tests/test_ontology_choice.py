@@ -4,7 +4,7 @@ import lzma
 from dataclasses import replace
 
 import pytest
-from builders import go, load_files, row, run_cli, stanza, write_gaf
+from builders import go, load_files, on_the_desk, row, run_cli, stanza, write_gaf
 
 import gofunc
 from gofunc import InputError, example
@@ -72,8 +72,9 @@ def test_an_outdated_ontology_is_named_before_the_run_and_on_the_export(files, h
     (sheet := tmp_path / "sheet.csv").write_text(f"gene,term,decision\nX,{go(3)},accept\n")
     run_cli("review", "import", sheet, "--project", "zebrafish", "--curator", "one")
     assert caution in run_cli("review", "export", *GAF)[2]
-    for name in ("Data", "Predict", "Review", "Evaluate", "Export"):
+    for name in ("Data", "Predict", "Evaluate", "Export"):
         assert caution in open_page(name).warning[0].value.replace("\\", "")
+    assert caution in on_the_desk(open_page("Review"))["caution"]
 
     run_cli("predict", files["newer"], "--ontology", new_go, "--out", "-")
     code, _, messages = run_cli("review", "export", *GAF)

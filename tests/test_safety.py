@@ -4,7 +4,7 @@ import os
 import stat
 
 import pytest
-from builders import cut_short, finished, go, run_cli, standing
+from builders import cut_short, finished, go, on_the_desk, run_cli, standing
 
 from gofunc import BacktestJob, Grid, ReleaseTestJob, Settings, SweepJob
 from gofunc.curation.entries import Decision
@@ -153,7 +153,7 @@ def test_with_every_record_of_a_project_cut_short_its_runs_and_decisions_still_o
     for path in (*project.folder.glob("*.json"), *project.folder.glob("*.spare"), home / "workspace.json"):
         cut_short(path)
     pages = {name: open_page(name) for name in PAGES}
-    assert "choose them again" in texts(pages["Data"].warning) and "→" in texts(pages["Review"].subheader)
+    assert "choose them again" in texts(pages["Data"].warning) and on_the_desk(pages["Review"])["rows"]
     assert len(standing(projects.named("zebrafish"))) == 1
 
 

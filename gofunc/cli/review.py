@@ -30,6 +30,7 @@ def review() -> None:
 def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> None:
     """Save the decisions of a sheet with the columns gene, term and decision."""
     from gofunc.cli.working import in_words, inputs_of, project_of, report_on
+    from gofunc.curation.wording import counted
     from gofunc.workspace.loaded import load
     from gofunc.workspace.sheet_import import read_sheet
     from gofunc.workspace.stored_files import known_checksum
@@ -45,7 +46,7 @@ def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> N
     kept_rules = set(map(known_checksum, project.inputs().taxon_rules))
     if not kept_rules.issuperset(map(known_checksum, files.taxon_rules)):
         say(TAXON_RULES_NOT_KEPT)
-    say(f"{imported.report}\nSaved {imported.changed:,} decisions in {place}.")
+    say(f"{imported.report}\nSaved {counted(imported.changed, 'decision')} in {place}.")
 
 
 @review.command()

@@ -37,7 +37,8 @@ def import_form() -> None:
     if st.button("Import", type="primary", disabled=not sheet) and sheet:
         with shell.errors_shown(), _on_disk(sheet) as path, st.spinner("Importing…"):
             imported = read_sheet(path, project, load(inputs), curator).save(overwrite=overwrite)
-            st.success(shell.plain(f"Saved {imported.changed:,} decisions in the project '{project.name}'."))
+            saved = shell.counted(imported.changed, "decision")
+            st.success(shell.plain(f"Saved {saved} in the project '{project.name}'."))
             st.text(str(imported.report))
 
 
