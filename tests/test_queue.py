@@ -165,6 +165,13 @@ def test_decisions_follow_a_new_ontology_and_release(queue, store):
     assert queue.decided(stored).row_states[0] == State.ACCEPTED
 
 
+def test_a_first_experiment_is_not_yet_held_by_a_release_that_only_infers_the_pair(small, queue, store):
+    for term, evidence in ((2, "IDA"), (3, "ISS"), (5, "IDA")):
+        record(queue, store, "A", term, "accept", evidence=evidence)
+    release = small.release([row("A", 3, "IBA"), row("A", 5)])
+    assert now_in_go(described(store.current(), small.ontology, release))["term"].tolist() == [go(3), go(5)]
+
+
 def test_a_grid_has_a_terms_members_then_its_candidates_and_shows_every_kind_of_cell(queue, store, monkeypatch):
     ontology = queue.release.ontology
     of_term = Grid.of(queue, np.zeros(0, int), ontology.position(go(1)))

@@ -9,6 +9,7 @@ from gofunc.cli.export import export
 from gofunc.cli.options import FILE, FileOptions
 from gofunc.cli.output import check_out, say, write
 from gofunc.common.errors import InputError
+from gofunc.common.words import counted
 
 TAXON_RULES_NOT_KEPT = (
     "Note: --taxon-rules checked only this sheet, and the project keeps its own rules. "
@@ -30,7 +31,6 @@ def review() -> None:
 def import_(files: FileOptions, sheet: Path, curator: str, overwrite: bool) -> None:
     """Save the decisions of a sheet with the columns gene, term and decision."""
     from gofunc.cli.working import in_words, inputs_of, project_of, report_on
-    from gofunc.curation.wording import counted
     from gofunc.workspace.loaded import load
     from gofunc.workspace.sheet_import import read_sheet
     from gofunc.workspace.stored_files import known_checksum

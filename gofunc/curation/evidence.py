@@ -9,6 +9,7 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_of, row_sizes
 from gofunc.common.caching import once_per_object
+from gofunc.common.words import counted
 from gofunc.curation.homologs import Link
 from gofunc.curation.inferences import least_share
 from gofunc.curation.naming import Namer, bare_id, fame
@@ -16,7 +17,7 @@ from gofunc.curation.papers import rows_of_genes
 from gofunc.curation.proposals import Proposer
 from gofunc.curation.relations import stated_relations
 from gofunc.curation.stated import listed
-from gofunc.curation.wording import counted, species_in_words
+from gofunc.curation.wording import species_in_words
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_sets import FeatureSet

@@ -5,7 +5,7 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, lookup
 from gofunc.curation.checks import DENIED, HELD
-from gofunc.data.annotations import Annotations
+from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import Ontology
 
@@ -81,6 +81,10 @@ def described(
         genes = table["place"].to_numpy()
         release_terms = terms if release.ontology is ontology else release.ontology.positions(current_ids)
         is_held = _holds(release.at("curated"), genes, release_terms)
+        # An experiment is news to a release that has the pair only by inference.
+        is_experiment = table["evidence"].isin(EXPERIMENTAL).to_numpy()
+        if (is_held & is_experiment).any():
+            is_held &= ~is_experiment | _holds(release.at("experiment"), genes, release_terms)
         is_denied = _holds(release.ruled_out, genes, release_terms)
 
     is_obsolete = ~is_live & retired_names.notna()

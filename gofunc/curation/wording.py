@@ -68,8 +68,3 @@ def listed(names: Sequence[str], total: int | None = None) -> str:
     if left_out > 0:
         parts.append(f"{left_out:,} more")
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    """A number and its noun, such as "1 paper" or "2 papers"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

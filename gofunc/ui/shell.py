@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from gofunc.common.errors import InputError
+from gofunc.common.words import counted as counted
 
 Arguments = ParamSpec("Arguments")
 
@@ -30,14 +31,6 @@ def plain(text: object) -> str:
     """Text that Markdown shows as it is: no emphasis, image, link, emoji or colour."""
     unlinked = _LINK_STARTS.sub(rf"\1{_WORD_JOINER}", str(text))
     return _PUNCTUATION.sub(r"\\\1", unlinked).replace("\n", "  \n")
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "run"), counted(1200, "run")
-    ('1 run', '1,200 runs')
-    """
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def error(message: object) -> None:
