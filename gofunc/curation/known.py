@@ -7,7 +7,6 @@ from functools import cached_property
 import pandas as pd
 
 from gofunc.common.arrays import Matrix, row_of
-from gofunc.curation.checks.terms_by_kind import TermKinds
 from gofunc.curation.relations import is_weaker
 from gofunc.curation.sources import prefixed_id, prefixed_ids
 from gofunc.data.annotations import Annotations
@@ -31,9 +30,8 @@ def whole_gene(cited: str) -> str:
 class _Placed:
     """A release, ready for questions about one pair at a time."""
 
-    def __init__(self, release: Annotations, links: Links, kinds: TermKinds) -> None:
+    def __init__(self, release: Annotations, links: Links) -> None:
         self.release = release
-        self.kinds = kinds if kinds.ontology is release.ontology else TermKinds(release.ontology)
         other_ids = pd.Index(pd.concat([links.pairs["id"], links.pairs["alias"]]).unique(), dtype=str)
         ids = release.ids.append(other_ids)
         positions = match_ids(ids, release.ids, links).tolist()
@@ -67,13 +65,13 @@ class _Placed:
 class KnownPairs:
     """What is known of a pair, by the ids of its gene and term. The first release that has the gene answers."""
 
-    def __init__(self, releases: Iterable[Annotations], links: Links, kinds: TermKinds) -> None:
-        self._releases = [_Placed(release, links, kinds) for release in releases]
+    def __init__(self, releases: Iterable[Annotations], links: Links) -> None:
+        self._releases = [_Placed(release, links) for release in releases]
 
     def _is_in(self, pairs_of: Callable[[_Placed], Matrix], gene_id: str, term_id: str) -> bool:
         for placed in self._releases:
             if (gene := placed.gene(gene_id)) is not None:
-                return placed.kinds.position(term_id) in row_of(pairs_of(placed), gene)
+                return placed.release.ontology.find(term_id) in row_of(pairs_of(placed), gene)
         return False
 
     def are_one_gene(self, gene_id: str, other_id: str) -> bool:

@@ -8,19 +8,11 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import row_of
-from gofunc.common.caching import once_per_object
 from gofunc.curation.entries import UNDECIDED, Decision, Entry
 from gofunc.curation.ledger import Ledger
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids
 from gofunc.data.ontology import UNKNOWN, Ontology
-
-
-@once_per_object
-def _positions_by_id(ontology: Ontology) -> dict[str, int]:
-    """`Ontology.positions` as a dictionary, which is quicker for one id at a time."""
-    ids = [*ontology.ids, *ontology.retired.index]
-    return dict(zip(ids, ontology.positions(ids).tolist(), strict=True))
 
 
 class Precedents:
@@ -43,7 +35,6 @@ class Precedents:
     ) -> None:
         self._ledger = ledger
         self._ontology = ontology
-        self._term_positions = _positions_by_id(ontology)
         decided_ids = pd.Index(ledger.decided_genes(), dtype=str)
         positions = match_ids(decided_ids, release.ids, links)
         is_wanted = np.isin(positions, list(genes))
@@ -55,7 +46,7 @@ class Precedents:
 
     def _identity(self, term: str) -> int | str:
         """The same for ids that have merged. A term that the ontology lacks is known by its id."""
-        position = self._term_positions.get(term, UNKNOWN)
+        position = self._ontology.find(term)
         return term if position == UNKNOWN else position
 
     def is_same(self, term: str, other: str) -> bool:
@@ -63,10 +54,10 @@ class Precedents:
 
     def is_under(self, term: str, above: str) -> bool:
         """Whether a term is another, or one of its descendants."""
-        position = self._term_positions.get(term, UNKNOWN)
+        position = self._ontology.find(term)
         if position == UNKNOWN:
             return term == above
-        return self._term_positions.get(above, UNKNOWN) in row_of(self._ontology.closure, position)
+        return self._ontology.find(above) in row_of(self._ontology.closure, position)
 
     def _terms_of(self, decision: Decision) -> set[int | str]:
         return {self._identity(term) for term in (decision.term, decision.suggested) if term}

@@ -78,12 +78,12 @@ class Vetting:
     @cached_property
     def known(self) -> KnownPairs | None:
         """What the release says, if there is one."""
-        return KnownPairs(self._releases, self._links, self.kinds) if self._releases else None
+        return KnownPairs(self._releases, self._links) if self._releases else None
 
     @cached_property
     def known_anywhere(self) -> KnownPairs:
         """What the releases of every loaded species say, for the genes that rows cite."""
-        return KnownPairs(dict.fromkeys([*self._releases, *self._other_species()]), self._links, self.kinds)
+        return KnownPairs(dict.fromkeys([*self._releases, *self._other_species()]), self._links)
 
     def _names_own_gene(self, cited: str, db: str, gene: str) -> bool:
         """Whether an id is the gene's, under any prefix or id that it goes by, or is one of its isoforms."""
@@ -119,7 +119,7 @@ class Vetting:
         """
         if decision.decision not in ANNOTATING:
             return []
-        term = self.kinds.position(decision.term)
+        term = self.ontology.find(decision.term)
         term_id = self.kinds.current_id(decision.term)
         wrong_terms = self._wrong_in(decision.taxon)
         db = self.standard_db(decision.db)

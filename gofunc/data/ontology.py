@@ -62,7 +62,7 @@ class Ontology:
         return len(self.terms)
 
     def __contains__(self, term: str) -> bool:
-        return bool(self.positions([term])[0] != UNKNOWN)
+        return self.find(term) != UNKNOWN
 
     def __repr__(self) -> str:
         return f"<Ontology {self.version}: {len(self):,} terms>"
@@ -134,6 +134,27 @@ class Ontology:
             positions[not_live] = successors[retired_rows]
         return positions.astype(np.int32)
 
+    @property
+    @once_per_object
+    def _positions_by_id(self) -> dict[str, int]:
+        retired = dict(zip(self.retired.index.tolist(), self.retired["successor"].tolist(), strict=True))
+        return retired | dict(zip(self.ids.tolist(), range(len(self)), strict=True))
+
+    def find(self, term: str) -> int:
+        """Do what `positions` does for one id, many times faster.
+
+        Parameters
+        ----------
+        term
+            A term's id.
+
+        Returns
+        -------
+        int
+            Its position, or -1.
+        """
+        return self._positions_by_id.get(term, UNKNOWN)
+
     def position(self, term: str) -> int:
         """Find one term, following merges and replacements.
 
@@ -151,7 +172,7 @@ class Ontology:
         KeyError
             If the term is not in the ontology.
         """
-        position = int(self.positions([term])[0])
+        position = self.find(term)
         if position == UNKNOWN:
             raise KeyError(term)
         return position

@@ -54,7 +54,7 @@ def ic_names_other_terms(claim: Claim) -> str | None:
         return None
     if not claim.with_from or not all(one.startswith("GO:") for one in claim.with_from):
         return "IC needs the GO ids of the gene's own terms in with/from"
-    if claim.term in map(claim.kinds.position, claim.with_from):
+    if claim.term in map(claim.kinds.ontology.find, claim.with_from):
         return "IC cannot infer a term from itself, so put another of the gene's terms in with/from"
     return None
 

@@ -41,7 +41,7 @@ def references_are_well_formed(claim: Claim) -> str | None:
 @rule(20)
 def cited_terms_are_live(claim: Claim) -> str | None:
     for one in claim.with_from:
-        if one.startswith("GO:") and claim.kinds.position(one) < 0:
+        if one.startswith("GO:") and claim.kinds.ontology.find(one) < 0:
             return f"{one} in with/from is obsolete or not in the ontology, so cite another term"
     return None
 

@@ -14,8 +14,7 @@ class TermKinds:
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self._positions = dict(zip(ontology.retired.index, ontology.retired["successor"].tolist(), strict=True))
-        self._positions |= {term_id: position for position, term_id in enumerate(ontology.ids.tolist())}
+        self._ids = ontology.ids.tolist()
         self._subclasses = ontology.children == IS_A
         self.catalytic = self._kinds_of(CATALYTIC)
         self.complexes = self._kinds_of(PROTEIN_COMPLEX)
@@ -23,18 +22,14 @@ class TermKinds:
         self.not_for_annotation = self._in_subsets("gocheck_do_not_annotate", "gocheck_do_not_manually_annotate")
         self.soon_obsolete = self._in_subsets("gocheck_obsoletion_candidate")
 
-    def position(self, term_id: str) -> int:
-        """As `Ontology.positions` gives it, but in under a microsecond."""
-        return self._positions.get(term_id, UNKNOWN)
-
     def current_id(self, any_id: str) -> str:
         """The id that a merged or replaced term has now. Any other id stays as it is."""
-        position = self.position(any_id)
-        return any_id if position == UNKNOWN else self.ontology.ids[position]
+        position = self.ontology.find(any_id)
+        return any_id if position == UNKNOWN else self._ids[position]
 
     def _kinds_of(self, *term_ids: str) -> set[int]:
         """The terms and their subclasses. GO's rules do not follow part_of here, nor a replaced term."""
-        unvisited = [self.position(term_id) for term_id in term_ids if term_id in self.ontology.ids]
+        unvisited = [self.ontology.find(term_id) for term_id in term_ids if term_id in self.ontology.ids]
         found = set()
         while unvisited:
             term = unvisited.pop()
