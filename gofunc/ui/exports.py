@@ -56,11 +56,13 @@ def _table(rows: pd.DataFrame, *columns: str) -> None:
     shown = ["symbol", "term_name", *(name for name in columns if (rows[name] != "").any()), "gene", "term"]
     headings = {name: _HEADINGS.get(name, name.capitalize()) for name in shown}
     widths = {name: _WIDTHS[name] for name in shown if name in _WIDTHS}
+    if len(widths) == 1:  # with no sentences beside it, the term's name has all the room that it needs
+        widths = {}
     st.dataframe(
         rows[shown].rename(columns=headings),
         hide_index=True,
         column_config={headings[name]: st.column_config.TextColumn(width=width) for name, width in widths.items()},
-        row_height=_row_height(rows, widths) if len(widths) > 1 else None,
+        row_height=_row_height(rows, widths),
     )
 
 
