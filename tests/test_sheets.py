@@ -4,6 +4,7 @@ import itertools
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 from builders import go, load_files, run_cli, undo_last
 from triaging import SHEET, decisions, export
@@ -207,3 +208,11 @@ def test_no_edit_of_a_sheet_is_passed_over_in_silence(bring, cells, told):
 def test_a_not_in_a_table_from_predict_does_not_keep_the_evidence_for_accepting(bring):
     sheet = ["gene,term,decision,evidence,reference,with_from,basis", f"A,{go(3)},NOT,ISS,GO_REF:0000024,X:1,It has it"]
     assert "its evidence is still what was proposed" in bring(sheet)[2]
+
+
+def test_a_changed_term_is_a_swap_unless_the_row_was_copied_first(bring):
+    bring(["gene,term,decision", f"A,{go(3)},accept", f"B,{go(5)},accept"])
+    sheet = ProjectDecisions.of(projects.listed()[0]).sheet()
+    edited = sheet.assign(term=go(7), term_name="")
+    bring(tsv(pd.concat([sheet[sheet["gene"] == "A"], edited])))
+    assert standing("suggested") == [["A", go(3), ""], ["A", go(7), ""], ["B", go(7), go(5)]]

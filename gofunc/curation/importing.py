@@ -6,7 +6,7 @@ column which decision each row showed, so a row that was not edited says nothing
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -135,6 +135,8 @@ class _Merge:
     precedents: Precedents
     history: Mapping[int, Sequence[Entry]]
     """By the position of the gene, oldest first."""
+    pairs: Collection[tuple[int, str]]
+    """The gene's position and the term's id of each of the sheet's rows."""
     curator: str
     origin: str
     step_id: str
@@ -194,8 +196,9 @@ class _Merge:
             return new
         if new.evidence in _SIMILARITY and not new.reference:
             new = replace(new, reference=CURATED_SIMILARITY)
-        doubt = row["found_doubt"] or row.get("doubt", "") if new.decision == "accept" else ""
-        return replace(new, relation=new.relation or row["usual_relation"], doubt=doubt)
+        if new.decision == "accept":
+            new = replace(new, doubt=row["found_doubt"] or row.get("doubt", ""))
+        return replace(new, relation=new.relation or row["usual_relation"])
 
     def _fault(self, row: Row, new: Decision, shown: Decision | None) -> str:
         if new.decision not in ANNOTATING:
@@ -221,6 +224,8 @@ class _Merge:
         new = self._decision(row, old, shown)
         if fault := self._fault(row, new, shown):
             return [_Fate("skipped", f"cannot be saved: {fault}")]
+        if (gene, new.suggested) in self.pairs:  # a copy of a row, which adds a term and swaps none
+            new = replace(new, suggested="")
         replaced = self.precedents.replaced_by(gene, new)
         if any(entry.batch == self.step_id for entry in replaced):
             return [_Fate("skipped", "an earlier row decides the same suggestion")]
@@ -256,7 +261,8 @@ class Sheet:
                 history[precedents.gene_positions[entry.decision.gene]].append(entry)
         content = self.rows.drop(columns=["line", "position"]).to_csv(index=False)
         origin = _ORIGIN + hashlib.sha256(content.encode()).hexdigest()[:12]
-        return _Merge(self.clerk, precedents, history, self.curator, origin, new_step_id(), overwrite)
+        pairs = set(zip(self.rows["gene"].tolist(), self.rows["term"], strict=True))
+        return _Merge(self.clerk, precedents, history, pairs, self.curator, origin, new_step_id(), overwrite)
 
     def save(self, *, overwrite: bool = False) -> Imported:
         """Save the rows that change something, as one step. The same sheet again changes nothing.
