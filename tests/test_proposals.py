@@ -8,9 +8,9 @@ from builders import go, random_release, row, write_gaf
 
 import gofunc
 from gofunc import example
+from gofunc.curation.cited_ids import prefixed_id
 from gofunc.curation.evidence import SHOWN_OF_OTHER_SPECIES, Evidence
 from gofunc.curation.proposals import Proposer
-from gofunc.curation.sources import prefixed_id
 from gofunc.curation.stated import of_genes
 from gofunc.data.annotations import EXPERIMENTAL
 

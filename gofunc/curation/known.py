@@ -7,8 +7,8 @@ from functools import cached_property
 import pandas as pd
 
 from gofunc.common.arrays import Matrix, row_of
+from gofunc.curation.cited_ids import prefixed_id, prefixed_ids
 from gofunc.curation.relations import is_weaker
-from gofunc.curation.sources import prefixed_id, prefixed_ids
 from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids
 

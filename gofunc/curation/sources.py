@@ -1,6 +1,5 @@
 """The experiments on related genes that a suggestion could be inferred from."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, per_value
 from gofunc.common.caching import once_per_object
+from gofunc.curation.cited_ids import prefixed_ids
 from gofunc.curation.counterparts import NO_RIVAL
 from gofunc.curation.homologs import Homologs
 from gofunc.curation.papers import first_paper, is_high_throughput
@@ -18,50 +18,6 @@ from gofunc.data.annotations import Annotations
 
 CODES_BY_DIRECTNESS = ("IDA", "EXP", "IMP", "IPI", "IGI", "IEP", "HDA", "HTP", "HMP", "HGI", "HEP")
 """The experimental codes. Of a gene's several rows, the one with the earliest code is cited."""
-_PREFIXES_TODAY = {
-    "uniprot": "UniProtKB",
-    "uniprotkb": "UniProtKB",
-    "uniprotkb/swiss-prot": "UniProtKB",
-    "uniprotkb/trembl": "UniProtKB",
-    "swiss-prot": "UniProtKB",
-    "trembl": "UniProtKB",
-    "sptr": "UniProtKB",
-    "genedb_spombe": "PomBase",
-    "flybase": "FB",
-    "wormbase": "WB",
-    "ddb": "dictyBase",
-    "mgd": "MGI",
-    "geneid": "NCBIGene",
-    "ncbi_gene": "NCBIGene",
-}
-"""How GO's db-xrefs.yaml spells the databases that older files name otherwise, by their name in lower case."""
-_UNIPROT_ACCESSION = re.compile(r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2}")
-
-
-def prefixed_id(db: str, gene_id: str) -> str:
-    """A gene as a with/from cell names it, or an empty string if there is no telling its database.
-
-    >>> prefixed_id("UniProt", "P04637"), prefixed_id("MGI", "MGI:98834"), prefixed_id("", "tp53")
-    ('UniProtKB:P04637', 'MGI:MGI:98834', '')
-    """
-    if not db:
-        if _UNIPROT_ACCESSION.fullmatch(gene_id):
-            return f"UniProtKB:{gene_id}"
-        db, _, gene_id = gene_id.partition(":")
-    db = _PREFIXES_TODAY.get(db.lower(), db)
-    local_id = gene_id.removeprefix(f"{db}:").removeprefix(f"{db}:")
-    if not local_id or re.search(r"[\s|,]", db + local_id):
-        return ""
-    # MGI's own ids begin with MGI:, so GO writes it twice.
-    return f"MGI:MGI:{local_id}" if db == "MGI" else f"{db}:{local_id}"
-
-
-@once_per_object
-def prefixed_ids(release: Annotations) -> Array:
-    """`prefixed_id` for each of a release's genes."""
-    databases = release.genes["db"].tolist()
-    pairs = zip(databases, release.ids.tolist(), strict=True)
-    return np.array([prefixed_id(db or release.db, gene_id) for db, gene_id in pairs], object)
 
 
 def _experiments_of(release: Annotations, start: int, wanted_genes: Array) -> pd.DataFrame:
