@@ -22,7 +22,7 @@ from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.taxa import shipped_rules
 from gofunc.workspace.exporting import ProjectDecisions
 from gofunc.workspace.loaded import load
-from gofunc.workspace.proposing import proposer_for
+from gofunc.workspace.proposing import evidence_for
 from gofunc.workspace.vetting import vetting_for
 
 pytestmark = pytest.mark.filterwarnings("ignore:::ontobio", "ignore::DeprecationWarning")
@@ -213,7 +213,7 @@ def test_the_examples_top_200_with_the_proposed_evidence_pass_ontobio(real, tabl
     release = ranking.annotations
     top = ranking.table().head(200)
     genes, terms = release.ids.get_indexer(top["gene"]), release.ontology.positions(top["term"])
-    proposals = proposer_for(job).propose(genes, terms).drop(columns="basis").to_dict("records")
+    proposals = evidence_for(job).proposer.propose(genes, terms).drop(columns="basis").to_dict("records")
     decisions = [
         replace(decide(release, gene, term, "accept", curator="one"), **proposal)
         for gene, term, proposal in zip(genes, top["term"], proposals, strict=True)

@@ -9,6 +9,8 @@ DECISIONS = ("accept", "reject", "defer", "not")
 ANNOTATING = ("accept", "not")
 """The decisions that make a row for GO, and so carry a relation and evidence."""
 UNDECIDED = ""
+DAY_LENGTH = len("YYYY-MM-DD")
+"""An entry's time begins with its day."""
 TOO_GENERAL = "Too general"
 """The one reason for a rejection that leaves the narrower terms open."""
 

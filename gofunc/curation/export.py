@@ -13,7 +13,7 @@ from gofunc.common.errors import InputError
 from gofunc.curation import checks
 from gofunc.curation.checks.codes import BY_SIMILARITY, DEFAULT_EVIDENCE, FROM_A_PAPER
 from gofunc.curation.checks.evidence_rules import NO_REFERENCE, reference_is_given
-from gofunc.curation.entries import ANNOTATING, FIELDS, Decision
+from gofunc.curation.entries import ANNOTATING, DAY_LENGTH, FIELDS, Decision
 from gofunc.curation.known import KnownPairs, whole_gene
 from gofunc.curation.relations import DEFAULTS, WEAKER, default_relations
 from gofunc.curation.standing import FOLLOWS
@@ -27,7 +27,6 @@ from gofunc.formats.species import named_taxon
 
 WRITERS = {"gaf": submission.gaf, "gpad": submission.gpad}
 _GROUP_NAME = re.compile(r"[A-Za-z][\w.-]*", re.ASCII)
-_DAY_LENGTH = len("YYYY-MM-DD")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,7 +216,7 @@ class Submission:
         fit = fit.assign(
             type=fit["type"].replace("", PROTEIN),
             caution=_cautions(fit, _tensions(described, vetting.ontology), vetting),
-            day=fit["at"].str[:_DAY_LENGTH],
+            day=fit["at"].str[:DAY_LENGTH],
         )
         not_checked = [*vetting.taxa_not_checked(list(rows["taxon"].unique())), *checks.not_checked(vetting.tables)]
         if vetting.tables.groups is None:

@@ -128,8 +128,7 @@ class Listing:
         if self.filters.doubtful:
             is_shown &= np.append(self.queue.is_doubtful, False)[decided.pairs.rows]
 
-        parts = zip(self._suggested.take(is_offered), decided.pairs.take(is_shown), strict=True)
-        pairs = Pairs(*map(np.concatenate, parts))
+        pairs = self._suggested.take(is_offered).followed_by(decided.pairs.take(is_shown))
         states = np.concatenate([states[is_offered], decided.states[is_shown]])
         places = self.places(pairs)
         in_order = np.argsort(places, kind="stable")

@@ -37,6 +37,10 @@ class Pairs(NamedTuple):
         """The pairs at some positions, or under a mask."""
         return Pairs(self.genes[index], self.terms[index], self.rows[index])
 
+    def followed_by(self, others: "Pairs") -> "Pairs":
+        """These pairs, and then some others."""
+        return Pairs(*map(np.concatenate, zip(self, others, strict=True)))
+
 
 class Decided(NamedTuple):
     """The standing decisions, as they fall on a queue."""

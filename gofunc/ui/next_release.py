@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gofunc.curation.entries import DAY_LENGTH
 from gofunc.curation.filters import Filters
 from gofunc.curation.states import State
 from gofunc.curation.track_record import accepted_by_rank, now_in_go
@@ -53,7 +54,7 @@ def _earlier_decisions(project: Project) -> None:
     if not len(held):
         st.caption("Load the next release on the Data page, and the rows that reached GO are listed here.")
     else:
-        shown = held.assign(day=held["at"].str.partition("T")[0])[["symbol", "term_name", "term", "curator", "day"]]
+        shown = held.assign(day=held["at"].str[:DAY_LENGTH])[["symbol", "term_name", "term", "curator", "day"]]
         st.dataframe(shown.rename(columns=_HEADINGS), hide_index=True, height=min(36 * len(held) + 38, 220))
     by_rank = accepted_by_rank(table)
     if len(by_rank):

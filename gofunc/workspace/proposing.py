@@ -3,17 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from gofunc.curation.evidence import Evidence
-from gofunc.curation.proposals import Proposer
 from gofunc.ranking.protocols import visible
 
 if TYPE_CHECKING:
     from gofunc.workspace.jobs import RankingJob
-
-
-def proposer_for(job: "RankingJob[Any]") -> Proposer:
-    """A new proposer, whose gene positions are those of the job's ranking. Keep it, as its first call is slow."""
-    dataset = job.dataset
-    return Proposer(visible(dataset, job.settings), dataset.annotations)
 
 
 def evidence_for(job: "RankingJob[Any]") -> Evidence:

@@ -10,7 +10,7 @@ from gofunc.curation.evidence import Support
 from gofunc.curation.lineage import outline
 from gofunc.curation.links import papers_link
 from gofunc.curation.queue import NO_ROW
-from gofunc.curation.relations import allowed_relations
+from gofunc.curation.relations import DEFAULTS, allowed_relations
 from gofunc.curation.stated import of_genes
 from gofunc.data.annotations import EXPERIMENTAL
 from gofunc.data.ontology import Ontology
@@ -23,8 +23,6 @@ MOST_REFERENCES = 2
 MOST_TERMS_OFFERED = 40
 """In the list under the field for another term."""
 FEWEST_LETTERS_TO_SEARCH = 3
-_PLAIN_RELATIONS = ("enables", "involved_in", "located_in", "part_of")
-"""These go without saying beside a term."""
 
 
 def _references(cell: str) -> list[Json]:
@@ -36,7 +34,8 @@ def _references(cell: str) -> list[Json]:
 
 
 def _notable(relation: str) -> str:
-    return ", ".join(one for one in relation.split(", ") if one not in _PLAIN_RELATIONS)
+    """A default relation goes without saying beside a term."""
+    return ", ".join(one for one in relation.split(", ") if one not in DEFAULTS)
 
 
 def annotation_lines(known: pd.DataFrame) -> list[Json]:
@@ -187,7 +186,9 @@ def preview_message(review: Review, clerk: Clerk, preview: Preview) -> Json:
     message |= {"term": vetting.label(made.term), "faults": [f"{fault}." for fault in vetting.faults(made)]}
     if made.term in vetting.ontology:
         message["relations"] = allowed_relations(vetting.ontology, vetting.ontology.position(made.term))
+    if not draft.swap:
+        return message
     swapped_in = review.queue.find(pd.Index([made.gene]), pd.Index([made.term]))
-    if draft.swap and len(swapped_in.rows):
+    if len(swapped_in.rows):
         message["proposal"] = review.proposals(swapped_in.genes, swapped_in.terms).to_dict("records")[0]
     return message

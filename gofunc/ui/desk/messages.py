@@ -6,15 +6,13 @@ from typing import Any
 from gofunc.common.errors import InputError
 from gofunc.curation.clerk import Clerk, Step, UnseenError, mark
 from gofunc.curation.decisions import Draft
-from gofunc.curation.entries import Entry
+from gofunc.curation.entries import DAY_LENGTH, Entry
 from gofunc.curation.vetting import Vetting
 from gofunc.ui import launch, state
 from gofunc.workspace import projects, running
 from gofunc.workspace.jobs import RankingJob
-from gofunc.workspace.runs import State
 
 Json = dict[str, Any]
-_DAY_LENGTH = len("YYYY-MM-DD")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +59,7 @@ def decision_message(entry: Entry, vetting: Vetting, *, is_swap: bool = False) -
         **{name: getattr(made, name) for name in ("relation", "evidence", "reference", "with_from")},
         "step": entry.batch,
         "mark": mark(entry.batch, made.term),
-        "day": entry.at[:_DAY_LENGTH],
+        "day": entry.at[:DAY_LENGTH],
         "label": f"{made.symbol or made.gene} → {vetting.label(made.term)}",
         "swap": vetting.label(made.term) if is_swap else "",
         "inPlaceOf": vetting.label(made.suggested) if made.suggested and not is_swap else "",
@@ -71,8 +69,8 @@ def decision_message(entry: Entry, vetting: Vetting, *, is_swap: bool = False) -
 def _clerk(project_id: str, run_id: str) -> Clerk:
     for project in projects.listed():
         if project.id == project_id:
-            for run in project.runs(*running.kinds_of(RankingJob)):
-                if run.id == run_id and run.status().state == State.DONE:
+            for run in running.finished(project, RankingJob):
+                if run.id == run_id:
                     return state.review(run, project.inputs()).clerk(project.decisions)
     raise InputError("The run that it was made on is no longer here.")
 

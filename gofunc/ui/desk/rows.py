@@ -90,7 +90,7 @@ def rows_message(review: Review, clerk: Clerk, listing: Listing, listed: Listed,
     start = max(int(anchor_position) - ROWS_BEHIND, 0)
     stretch = listed.pairs.take(slice(start, start + ROWS_BEHIND + ROWS_AHEAD))
     held = pairs_of(review.queue, request.held)
-    both = Pairs(*map(np.concatenate, zip(stretch, held, strict=True)))
+    both = stretch.followed_by(held)
     with clerk.store.reading() as ledger:
         precedents = clerk.precedents(ledger, both.genes.tolist())
         steps = ledger.latest_steps(request.curator, STEPS_TO_UNDO)
