@@ -45,8 +45,14 @@ PAIRS = {
     "zebrafish": ReleasePair("go-2014-10", "zebrafish-2014-09", "zebrafish-2019-01"),
     "yeast-sgd": ReleasePair("go-2012-01", "yeast-sgd-2011-12", "yeast-sgd-2017-09"),
     "yeast": ReleasePair("go-2019-01", "yeast-2020-03", "yeast-2025-12"),
+    "yeast-sgd-2020": ReleasePair("go-2019-01", "yeast-sgd-2020-01", "yeast-sgd-2025-01"),
+    "fly-2017": ReleasePair("go-2019-01", "fly-2017-10", "fly-2023-09"),
     "human": ReleasePair("go-2014-10", "human-2014-09", "human-2019-01"),
 }
+EARLIER_SETS = ("chicken", "zebrafish", "yeast-sgd")
+RECENT_SETS = ("yeast", "yeast-sgd-2020", "fly-2017")
+"""The most like a curator's work today, as GO's own pipelines had already filled the easy gaps."""
+SIX_SETS = EARLIER_SETS + RECENT_SETS
 
 
 @dataclass(frozen=True)
