@@ -11,7 +11,7 @@ from gofunc.workspace import projects, runs
 from gofunc.workspace.home import home
 from gofunc.workspace.stored_files import stored_paths
 
-CACHES = ("cache", "downloads", "sweeps")
+CACHES = ("cache", "downloads", "searches", "sweeps")
 
 
 @dataclass(frozen=True)
