@@ -35,7 +35,7 @@ def _confirmed(pairs: pd.DataFrame) -> str:
 
 def _counted(pairs: pd.DataFrame, job: BacktestJob) -> pd.DataFrame:
     """The pairs that a back-test would count if these were its main queue."""
-    by_aspect = counted_rows(pairs.assign(doubt=0), pairs["outcome"].to_numpy(), job.settings)
+    by_aspect = counted_rows(pairs.assign(doubt=0), pairs["outcome"].to_numpy(), job.settings, job.dataset.annotations)
     return pairs.iloc[np.concatenate([rows[:TOP] for rows in by_aspect.values()])]
 
 

@@ -81,6 +81,7 @@ def test_validate_equals_the_independent_count(shared, real, tmp_path, model, pr
     assert run_cli("predict", old, *common, "--model", model, "--out", tmp_path / "p.tsv")[0] == 0
     ours = json.loads(run_cli("validate", old, new, *common, "--model", model, "--json")[1])
     command = [sys.executable, shared / "tools" / "score.py", tmp_path / "p.tsv", old, new, *common]
+    command += ["--by-symbol"] * (protocol == "strict")
     for aspect, counts in json.loads(subprocess.check_output(command)).items():
         assert [counts[k] for k in ("judged", "confirmed", "by_experiment")] == list(ours[aspect].values())[:3]
 

@@ -18,9 +18,10 @@ from gofunc.data.releases import align, check_not_later
 from gofunc.formats.taxa import TaxonRules
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.prediction import DEPTH, Ranking, rank, rank_aspect
-from gofunc.ranking.protocols import reproducibly
+from gofunc.ranking.protocols import is_held_by_gene, reproducibly
 from gofunc.ranking.scoring import by_aspect
 from gofunc.ranking.settings import Settings
+from gofunc.ranking.symbols import symbols_of
 
 TOP = 250
 """Domeniconi et al. count this many predictions in each aspect."""
@@ -81,22 +82,31 @@ class LaterRelease:
         return outcomes
 
 
-def counted_rows(pairs: pd.DataFrame, outcomes: Array, settings: Settings) -> dict[str, Array]:
-    """For each aspect, the positions of the pairs that the protocol counts. All are in the main queue."""
+def counted_rows(pairs: pd.DataFrame, outcomes: Array, settings: Settings, release: Annotations) -> dict[str, Array]:
+    """For each aspect, the positions of the pairs that the protocol counts. All are in the main queue.
+
+    Under "strict" that is each symbol's first pair. `release` is the one that the pairs were predicted from.
+    """
     is_judged = (outcomes != Outcome.GENE_RETIRED) & (pairs["doubt"] == 0).to_numpy()
+    entries = pairs["gene"].to_numpy()
+    if settings.strict:  # a run that an earlier version stored may offer what another entry of the gene has
+        is_judged &= ~is_held_by_gene(release, settings, entries, pairs["term"].to_numpy())
     found = {}
     for aspect in settings.aspects:
         rows = np.flatnonzero((pairs["aspect"] == aspect).to_numpy() & is_judged)
         if settings.strict:
-            is_genes_best = ~pairs["gene"].iloc[rows].duplicated().to_numpy()
+            is_genes_best = ~pd.Index(symbols_of(release).of_entry[entries[rows]]).duplicated()
             rows = rows[is_genes_best]
         found[aspect] = rows
     return found
 
 
-def counted(pairs: pd.DataFrame, outcomes: Array, settings: Settings, top: int) -> dict[str, Array]:
+def counted(
+    pairs: pd.DataFrame, outcomes: Array, settings: Settings, release: Annotations, top: int
+) -> dict[str, Array]:
     """For each aspect, the outcomes of the first `top` pairs that the protocol counts."""
-    return {aspect: outcomes[rows[:top]] for aspect, rows in counted_rows(pairs, outcomes, settings).items()}
+    rows_of_aspect = counted_rows(pairs, outcomes, settings, release)
+    return {aspect: outcomes[rows[:top]] for aspect, rows in rows_of_aspect.items()}
 
 
 def quick_backtest(
@@ -122,7 +132,7 @@ def quick_backtest(
             only_genes=later.is_shared,
             progress=part,
         ).pairs
-        found[aspect] = counted(pairs, later.outcomes(pairs), settings, top)[aspect]
+        found[aspect] = counted(pairs, later.outcomes(pairs), settings, dataset.annotations, top)[aspect]
     return found
 
 
@@ -187,7 +197,8 @@ class Backtest:
 
     def counted(self, top: int) -> dict[str, Array]:
         """For each aspect, the outcomes of the first `top` pairs that the protocol counts."""
-        return counted(self.ranking.pairs, self.outcomes, self.ranking.settings, top)
+        ranking = self.ranking
+        return counted(ranking.pairs, self.outcomes, ranking.settings, ranking.annotations, top)
 
     def counts(self, level: Level = "any") -> dict[str, CountsWithBaseline]:
         """How many of the top predictions were confirmed.

@@ -137,7 +137,10 @@ def _is_negated(rows: pd.DataFrame) -> Array:
 
 
 def _describe_genes(rows: pd.DataFrame, gene_info: pd.DataFrame | None) -> pd.DataFrame:
-    """Each gene's details. Where its rows disagree, the last value in sorted order stands, so never a blank."""
+    """Each gene's details. Where its rows disagree, the last value in sorted order stands, so never a blank.
+
+    The symbol is that of the last row that has one, as symbols decide what a back-test counts and other tools read so.
+    """
     gene_ids = rows["gene"].cat.categories.rename("gene")
     gene_positions = rows["gene"].cat.codes.to_numpy()
     genes = pd.DataFrame(index=gene_ids)
@@ -145,6 +148,8 @@ def _describe_genes(rows: pd.DataFrame, gene_info: pd.DataFrame | None) -> pd.Da
         last_code = np.zeros(len(gene_ids), np.int64)
         np.maximum.at(last_code, gene_positions, rows[name].cat.codes.to_numpy(np.int64))
         genes[name] = rows[name].cat.categories[last_code]
+    symbols = rows.loc[rows["symbol"] != "", ["gene", "symbol"]].drop_duplicates("gene", keep="last")
+    genes.loc[symbols["gene"].astype(str), "symbol"] = symbols["symbol"].astype(str).array
     if gene_info is None:
         return genes
     return genes.mask(genes == "", gene_info.reindex(gene_ids, fill_value=""))

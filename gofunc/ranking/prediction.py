@@ -22,6 +22,7 @@ from gofunc.ranking.protocols import Offer, offer, reproducibly, visible
 from gofunc.ranking.scoring import FITTING_SHARE, by_aspect, fit, gene_blocks
 from gofunc.ranking.settings import Settings
 from gofunc.ranking.shortlist import ScoredPairs, Shortlist
+from gofunc.ranking.symbols import Symbols, symbols_of
 
 DEPTH = 50_000
 """A ranking is complete down to this many pairs of each aspect, which is more than a group could review."""
@@ -142,14 +143,34 @@ class _ScoredBlock(NamedTuple):
     """The pairs that were taken out of `scores` for the doubtful lane."""
 
 
+class _ByGene(NamedTuple):
+    """Pairs that hold for all the entries of a gene."""
+
+    matrix: Matrix
+    """Gene × term."""
+    gene_of_entry: Array
+
+    @classmethod
+    def of(cls, by_entry: Matrix, symbols: Symbols | None) -> "_ByGene":
+        if symbols is None:
+            return cls(by_entry, np.arange(by_entry.shape[0]))
+        return cls(symbols.pooled(by_entry), symbols.of_entry)
+
+    def places(self, entries: Array) -> tuple[Array, Array]:
+        """The rows and columns of those pairs in a block of scores for some entries."""
+        pairs = self.matrix[self.gene_of_entry[entries]]
+        return entry_rows(pairs), pairs.indices
+
+
 @dataclass(frozen=True)
 class _Sieve:
     """Lets through only the scores of the pairs that may be offered."""
 
     scorer: Scorer
     offered: Offer
-    negated: Matrix
-    """Gene × term: the pairs that a NOT row rules out."""
+    known: _ByGene
+    negated: _ByGene
+    """The pairs that a NOT row rules out."""
     term_blocks: Array
     doubted: Doubted | None
     """None under the paper's protocol, which takes out neither blocked nor doubtful pairs."""
@@ -157,24 +178,23 @@ class _Sieve:
     """A mask of the problem's terms."""
 
     def scored(self, genes: Array) -> _ScoredBlock:
-        problem = self.offered.problem
-        scores = self.scorer(genes) * self.wanted
-        known = problem.known[genes]
-        scores[entry_rows(known), known.indices] = 0
+        scores = np.ascontiguousarray(self.scorer(genes) * self.wanted)
+        scores[self.known.places(genes)] = 0
         if self.offered.allowed_pairs is not None:
             scores *= self.offered.allowed_pairs[genes].toarray()
+        if self.offered.symbols is not None:
+            self.offered.symbols.keep_one_entry(genes, scores)
         if self.doubted is None:
-            return _ScoredBlock(genes, np.ascontiguousarray(scores), blocked={}, doubtful=None)
+            return _ScoredBlock(genes, scores, blocked={}, doubtful=None)
         blocked = self._remove_blocked(genes, scores)
         doubted = self.doubted.of_genes(genes)
         rows = entry_rows(doubted)
         doubtful = ScoredPairs(genes[rows], doubted.indices, scores[rows, doubted.indices])
         scores[rows, doubted.indices] = 0
-        return _ScoredBlock(genes, np.ascontiguousarray(scores), blocked, doubtful)
+        return _ScoredBlock(genes, scores, blocked, doubtful)
 
     def _remove_blocked(self, genes: Array, scores: Array) -> dict[Block, Array]:
-        negated = self.negated[genes]
-        removed = {Block.NOT: _take_out(scores, entry_rows(negated), negated.indices)}
+        removed = {Block.NOT: _take_out(scores, *self.negated.places(genes))}
         for kind in BLOCKS:
             if kind != Block.NOT:
                 removed[kind] = _take_out(scores, slice(None), self.term_blocks == kind)
@@ -216,10 +236,13 @@ def rank_aspect(
 ) -> RankedAspect:
     """One aspect's main queue and then its doubtful lane, each best first.
 
-    With `only_genes`, a mask, just those are ranked, just for the main queue, and nothing is explained.
+    With `only_genes`, a mask, just those are ranked, just for the main queue, and nothing is explained. Under "strict"
+    the entries that share their symbols are ranked too, as they may take a term from them.
     """
     release = dataset.annotations
     in_release = dataset.ids.get_indexer(visible(dataset, settings).ids)
+    if only_genes is not None and settings.strict:
+        only_genes = symbols_of(release).whole_genes(only_genes)
     offered = offer(dataset, settings, aspect, None if only_genes is None else only_genes[in_release])
     problem = offered.problem
     term_blocks = blocked_terms(dataset.ontology, taxon_rules, release.taxon)[problem.terms]
@@ -227,8 +250,9 @@ def rank_aspect(
     scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE))
     doubted = doubts.among(in_release, problem.terms) if settings.strict else None
     wanted = problem.wanted if scope is None else problem.wanted & scope.terms[problem.terms]
-    sieve = _Sieve(scorer, offered, negated, term_blocks, doubted, wanted)
-    blocks = gene_blocks(problem)
+    known = _ByGene.of(problem.known, offered.symbols)
+    sieve = _Sieve(scorer, offered, known, _ByGene.of(negated, offered.symbols), term_blocks, doubted, wanted)
+    blocks = gene_blocks(problem, known.gene_of_entry)
     if scope is not None:
         blocks = [kept for genes in blocks if len(kept := genes[scope.genes[in_release[genes]]])]
 

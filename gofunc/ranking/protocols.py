@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_sizes
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, lookup, row_sizes
 from gofunc.common.caching import job_cache, once_per_job
+from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.problem import Problem
 from gofunc.ranking.settings import Settings
+from gofunc.ranking.symbols import Symbols, symbols_of
 
 SMALLEST_CAP = 10
 """Under strict, a term that this many genes carry is always specific enough, or a small release would offer nothing."""
@@ -42,6 +44,13 @@ def visible(dataset: Dataset, settings: Settings) -> Dataset:
     return dataset.curated if hides_iea(settings) else dataset
 
 
+def is_held_by_gene(release: Annotations, settings: Settings, entries: Array, terms: Array) -> Array:
+    """Whether some entry with the same symbol has each pair's term, among the rows that a model may see."""
+    symbols = symbols_of(release)
+    held = symbols.pooled(release.at("curated" if hides_iea(settings) else "any"))
+    return lookup(held, symbols.of_entry[entries], terms)
+
+
 @dataclass(frozen=True)
 class Offer:
     """One aspect's problem, narrowed to the genes and terms that the protocol allows."""
@@ -49,6 +58,8 @@ class Offer:
     problem: Problem
     allowed_pairs: Matrix | None = None
     """Gene × term. If it is set, no other pair may be offered."""
+    symbols: Symbols | None = None
+    """If it is set, entries that share a symbol are one gene, and the problem's targets have them side by side."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +97,12 @@ def _offer(dataset: Dataset, seen: Dataset, aspect: str, rules: _Rules, gene_mas
 
     targets = _alike_together(problem, np.flatnonzero(is_target))
     narrowed = replace(problem, targets=targets, wanted=is_wanted, best_only=not rules.upgrade)
-    if not rules.upgrade:
+    if not rules.strict:
         return Offer(narrowed)
     seen_genes = dataset.ids.get_indexer(seen.ids)
-    return Offer(narrowed, as_csr(counted[seen_genes][:, problem.terms]))
+    symbols = symbols_of(dataset.annotations).among(seen_genes)
+    electronic = as_csr(counted[seen_genes][:, problem.terms]) if rules.upgrade else None
+    return Offer(replace(narrowed, targets=symbols.side_by_side(targets)), electronic, symbols)
 
 
 def _alike_together(problem: Problem, genes: Array) -> Array:

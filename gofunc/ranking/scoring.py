@@ -38,7 +38,12 @@ def fit(problem: Problem, settings: Settings, progress: Progress) -> Scorer:
     return settings.scorer.fit(problem, p=settings.p or 0.0, seed=settings.seed, progress=progress)
 
 
-def gene_blocks(problem: Problem) -> list[Array]:
-    """The targets, in blocks whose dense scores are small."""
+def gene_blocks(problem: Problem, groups: Array | None = None) -> list[Array]:
+    """The targets, in blocks whose dense scores are small. Neighbours with one number in `groups` stay together."""
     size = max(FEWEST_GENES_PER_BLOCK, CELLS_PER_BLOCK // max(problem.width, 1))
-    return [problem.targets[start : start + size] for start in range(0, len(problem.targets), size)]
+    targets = problem.targets
+    cuts = np.arange(size, len(targets), size)
+    if groups is not None:
+        group_starts = np.flatnonzero(np.diff(groups[targets], prepend=-1, append=-1))
+        cuts = group_starts[np.searchsorted(group_starts, cuts)]
+    return [block for block in np.split(targets, cuts) if len(block)]

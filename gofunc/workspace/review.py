@@ -113,12 +113,12 @@ class Review:
     @once_per_object
     def counted(self) -> dict[str, Array]:
         """A back-test's outcomes, as the protocol counts them."""
-        return counted(self.ranking.pairs, self.outcomes, self.ranking.settings, MAX_TOP)
+        return counted(self.ranking.pairs, self.outcomes, self.ranking.settings, self.ranking.annotations, MAX_TOP)
 
     @property
     @once_per_object
     def _counted_rows(self) -> dict[str, Array]:
-        return counted_rows(self.ranking.pairs, self.outcomes, self.ranking.settings)
+        return counted_rows(self.ranking.pairs, self.outcomes, self.ranking.settings, self.ranking.annotations)
 
     def counted_rank(self, row: int) -> int:
         """How many pairs of its aspect the protocol counts above a row."""
