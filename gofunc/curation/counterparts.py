@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array
-from gofunc.models.ranker.signals.species import COPY_SUFFIX
+from gofunc.models.ranker.species_links import COPY_SUFFIX
 
 NEAR_BEST = 0.95
 """A hit with this share of the gene's best bit score in a species is as close a match as the best."""
