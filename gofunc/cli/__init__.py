@@ -6,13 +6,14 @@ import click
 from click.core import ParameterSource
 
 from gofunc import __version__
-from gofunc.cli import files, jobs, predict, projects, review
+from gofunc.cli import annotate, files, jobs, predict, projects, review
 from gofunc.cli.dashboard import ServerOptions, serve
 from gofunc.cli.options import gathered
 from gofunc.common.errors import InputError
 
 COMMANDS = [
     predict.predict,
+    annotate.annotate,
     jobs.validate,
     jobs.sweep,
     jobs.crossval,

@@ -69,6 +69,9 @@ class FileOptions:
     eco_mapping: Path | None = None
     features: tuple[Path, ...] = ()
     other_species: tuple[Path, ...] = ()
+    other_sequences: tuple[Path, ...] = ()
+    proteome: Path | None = None
+    tool_annotations: tuple[Path, ...] = ()
     id_maps: tuple[Path, ...] = ()
     taxon_rules: tuple[Path, ...] = ()
     go_tables: tuple[Path, ...] = ()
@@ -148,7 +151,9 @@ reading = together(
         type=FILE,
         help="The ontology, as OBO. Of several, a back-test uses the older release's, and all else the newest.",
     ),
-    click.option("--taxon", multiple=True, help="The taxon to keep from a file of several species."),
+    click.option(
+        "--taxon", multiple=True, help="The taxon to keep from a file of several species, or a proteome's organism."
+    ),
     click.option("--id-map", "--gpi", "id_maps", multiple=True, type=FILE, help="A GPI file or a table of gene ids."),
     click.option("--eco-mapping", type=FILE, help="ECO's mapping to GO codes, for GPAD's finer ids."),
     taxon_rules,
@@ -187,6 +192,7 @@ modelling = together(
         help="A set to use, such as interpro, blast, structure or properties.  [default: every set in the files]",
     ),
     click.option("--other-species", multiple=True, type=FILE, help="Another species' annotations."),
+    click.option("--other-sequences", multiple=True, type=FILE, help="Another species' proteins, as FASTA."),
     click.option(
         "--set", "own_settings", multiple=True, metavar="NAME=VALUE", help="A setting of the model, such as k=5."
     ),

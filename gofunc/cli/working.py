@@ -35,12 +35,12 @@ def inputs_of(files: FileOptions) -> Inputs:
     if given.ready:
         return given
     if not files.project:
-        lacking = "an ontology with --ontology" if given.older else "a release of annotations"
+        lacking = "an ontology with --ontology" if given.latest else "a release of annotations"
         raise InputError(f"Give {lacking}, or name a project that has one with --project.")
     if files.project.casefold() == projects.EXAMPLE and not projects.example().inputs().ready:
         projects.with_example_files()
     own = projects.named(files.project).inputs()
-    if given.older:
+    if given.older or given.proteome:
         inputs = replace(given, ontologies=own.ontologies)
     else:
         inputs = own.adding(given.files())

@@ -84,7 +84,8 @@ class Report:
     def details(self) -> list[str]:
         """One line for each finding."""
         return [
-            f"{finding.count:,} {finding.outcome}: {finding.cause} ({name_lines(finding.lines, finding.count)})"
+            f"{finding.count:,} {finding.outcome}: {finding.cause}"
+            + (f" ({name_lines(finding.lines, finding.count)})" if finding.lines else "")
             for finding in self.findings
         ]
 

@@ -16,6 +16,7 @@ class _Record(NamedTuple):
     symbol: str
     sequence: str
     line: int
+    header: str
 
 
 def accession(ids: pd.Series) -> pd.Series:
@@ -41,6 +42,7 @@ def _parse_record(text: str, line: int) -> _Record:
         symbol=gene_name[1] if gene_name else "",
         sequence="".join(body.split()).upper().rstrip("*"),
         line=line,
+        header=header.strip(),
     )
 
 
@@ -65,7 +67,7 @@ def read_fasta(path: Path) -> tuple[pd.DataFrame, Report]:
     Returns
     -------
     sequences : pandas.DataFrame
-        protein, symbol (from UniProt's `GN=`, or empty), sequence, and the line of its header.
+        protein, symbol (from UniProt's `GN=`, or empty), sequence, header, and the line of that.
     report : Report
         What became of each record.
     """

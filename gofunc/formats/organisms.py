@@ -1,6 +1,9 @@
 """The organisms that GO publishes a file for, and their names."""
 
+import re
 from typing import NamedTuple
+
+from gofunc.common.errors import InputError
 
 
 class Organism(NamedTuple):
@@ -63,3 +66,25 @@ def species_name(taxon: str) -> str:
     if name := _NAMES.get(taxon):
         return _DISPLAYED_AS.get(name, name)
     return scientific_names().get(taxon, f"NCBI taxon {taxon}") if taxon else ""
+
+
+def taxon_named(text: str | int) -> str:
+    """NCBI's number for an organism or a group, given that number, its scientific name or its everyday name.
+
+    >>> taxon_named("taxon:4896"), taxon_named("fission yeast"), taxon_named("danio rerio"), taxon_named("Fungi")
+    ('4896', '284812', '7955', '4751')
+    """
+    from gofunc.formats.taxa import scientific_names
+
+    wanted = " ".join(str(text).replace("_", " ").split()).casefold()
+    if number := re.fullmatch(r"(?:(?:ncbi)? ?(?:taxon|txid):? ?)?0*([1-9]\d*)", wanted):
+        return number[1]
+    by_name = {name.casefold(): taxon for taxon, name in scientific_names().items() if taxon.isdigit()}
+    for name, organism in ORGANISMS.items():
+        by_name[name] = by_name[_DISPLAYED_AS.get(name, name).casefold()] = str(organism.taxon)
+    if wanted in by_name:
+        return by_name[wanted]
+    raise InputError(
+        f"gofunc does not know the organism '{text}'. Name a group that holds it, such as Fungi, Metazoa, "
+        "Viridiplantae or Bacteria, or give NCBI's number."
+    )

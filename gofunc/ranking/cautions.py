@@ -12,6 +12,10 @@ from gofunc.ranking.settings import MAX_SHARE, Settings
 
 MUCH_NEWER = timedelta(days=365)
 """Within a year, GO changes too little to tell a back-test much of what came next."""
+USE_ANNOTATE = (
+    "To give terms to proteins that have none, start from their FASTA file: 'gofunc annotate' on the command line, "
+    "gofunc.annotate in Python, or a new proteome on the Data page."
+)
 
 
 def outdated_ontology(release: Annotations, at_hand: date | None = None) -> str:

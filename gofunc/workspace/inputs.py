@@ -10,8 +10,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from gofunc.common.arguments import as_tuple, expect
 from gofunc.common.errors import InputError
 
-SINGLE_ROLES = ("older", "newer", "previous", "later", "eco_mapping")
-SEVERAL_ROLES = ("ontologies", "features", "other_species", "id_maps", "taxon_rules", "go_tables")
+SINGLE_ROLES = ("older", "newer", "previous", "later", "eco_mapping", "proteome")
+SEVERAL_ROLES = (
+    "ontologies",
+    "features",
+    "other_species",
+    "other_sequences",
+    "tool_annotations",
+    "id_maps",
+    "taxon_rules",
+    "go_tables",
+)
 OnePath: TypeAlias = str | Path
 SomePaths: TypeAlias = OnePath | Iterable[OnePath]
 
@@ -54,10 +63,16 @@ class Inputs:
         A release from after the others. Decisions are checked against it, and no job reads it.
     eco_mapping
         ECO's mapping to GO's evidence codes, for GPAD files.
+    proteome
+        The FASTA file of proteins that have no release yet, in place of one.
     features
         Feature files, FASTA files and ortholog tables.
     other_species
-        Other species' annotations.
+        Other species' annotations. For a proteome, these are the references.
+    other_sequences
+        Those species' FASTA files, in any order.
+    tool_annotations
+        Another tool's annotations of the proteome.
     id_maps
         GPI files and tables of gene ids.
     taxon_rules
@@ -65,7 +80,8 @@ class Inputs:
     go_tables
         GO's tables for checking decisions, such as gorefs.yaml. Of two of one kind, the later counts.
     taxon
-        The taxon or taxa to keep from a release of several species.
+        The taxon or taxa to keep from a release of several species. For a proteome it is the organism, by number or
+        by name.
     split_at
         With one release, the date at which a back-test splits it. Text must be YYYY-MM-DD.
     """
@@ -76,8 +92,11 @@ class Inputs:
     previous: Path | None = None
     later: Path | None = None
     eco_mapping: Path | None = None
+    proteome: Path | None = None
     features: tuple[Path, ...] = ()
     other_species: tuple[Path, ...] = ()
+    other_sequences: tuple[Path, ...] = ()
+    tool_annotations: tuple[Path, ...] = ()
     id_maps: tuple[Path, ...] = ()
     taxon_rules: tuple[Path, ...] = ()
     go_tables: tuple[Path, ...] = ()
@@ -95,8 +114,11 @@ class Inputs:
             previous: OnePath | None = None,
             later: OnePath | None = None,
             eco_mapping: OnePath | None = None,
+            proteome: OnePath | None = None,
             features: SomePaths = (),
             other_species: SomePaths = (),
+            other_sequences: SomePaths = (),
+            tool_annotations: SomePaths = (),
             id_maps: SomePaths = (),
             taxon_rules: SomePaths = (),
             go_tables: SomePaths = (),
@@ -107,6 +129,11 @@ class Inputs:
     def __post_init__(self) -> None:
         if self.newer and self.split_at:
             raise InputError("Give either a newer release or a date to split at (--split-at), not both.")
+        if self.proteome and (self.older or self.newer or self.previous or self.later):
+            raise InputError(
+                "A project starts from a release of annotations or from a new proteome, not both. "
+                "Give the proteome a project of its own."
+            )
         for role in SINGLE_ROLES:
             path = getattr(self, role)
             object.__setattr__(self, role, _as_path(path, role) if path else None)
@@ -118,18 +145,23 @@ class Inputs:
 
     @property
     def ready(self) -> bool:
-        """Whether there is an ontology and a release."""
-        return bool(self.ontologies and self.older)
+        """Whether there is an ontology, and a release or a proteome."""
+        return bool(self.ontologies and (self.older or self.proteome))
+
+    @property
+    def can_annotate(self) -> bool:
+        """Whether there is an ontology, a proteome and a reference."""
+        return bool(self.ontologies and self.proteome and self.other_species)
 
     @property
     def can_backtest(self) -> bool:
         """Whether there is also a newer release, or a date to split at."""
-        return self.ready and bool(self.newer or self.split_at)
+        return bool(self.ontologies and self.older and (self.newer or self.split_at))
 
     @property
     def latest(self) -> Path | None:
-        """The newer release, or the only one."""
-        return self.newer or self.older
+        """The newer release, or the only one, or the proteome."""
+        return self.newer or self.older or self.proteome
 
     def files(self) -> Iterator[RoleFile]:
         """Every file, with its role."""

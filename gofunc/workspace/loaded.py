@@ -18,10 +18,13 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.features import FeatureFile, Joined, join
 from gofunc.data.links import Links
 from gofunc.data.ontology import ASPECTS, Ontology
+from gofunc.data.proteome import Proteome, SequenceFile
+from gofunc.data.reading.proteome import read_proteome, read_sequence_file
 from gofunc.data.releases import align, check_one_organism, check_other_species, split
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.obo import release_date
+from gofunc.formats.organisms import taxon_named
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import loading
@@ -77,7 +80,7 @@ class LoadedInputs:
     def features(self) -> list[FeatureFile]:
         """Sequences are searched with DIAMOND only if no file gives hits already."""
         files = [loading.load_features(path, search=False) for path in self.inputs.features]
-        if any(file.has_hits for file in files):
+        if self.inputs.proteome or any(file.has_hits for file in files):
             return files
         paths_and_files = zip(self.inputs.features, files, strict=True)
         return [loading.load_features(path) if file.has_sequences else file for path, file in paths_and_files]
@@ -88,8 +91,26 @@ class LoadedInputs:
 
     @property
     @once_per_object
+    def proteome(self) -> Proteome:
+        """The proteins that have no release yet, with what other tools say of them."""
+        if self.inputs.proteome is None:
+            raise InputError("No proteome is loaded. Give its FASTA file.")
+        taxon = taxon_named(self.inputs.taxon[0]) if self.inputs.taxon else ""
+        proteome = read_proteome(_undamaged(self.inputs.proteome), self.ontology, taxon)
+        return proteome.with_rows_of([self._read(path) for path in self.inputs.tool_annotations], self.links)
+
+    @property
+    @once_per_object
+    def other_sequences(self) -> list[SequenceFile]:
+        """The other species' FASTA files, which are not searched here."""
+        return [read_sequence_file(_undamaged(path)) for path in self.inputs.other_sequences]
+
+    @property
+    @once_per_object
     def older(self) -> Annotations:
-        """The release, or the older of two, as its file has it."""
+        """The release, or the older of two, as its file has it. A proteome is a release with few rows or none."""
+        if self.inputs.proteome:
+            return self.proteome.release
         if self.inputs.older is None:
             raise InputError("No annotations are loaded. Give a release.")
         return self._read(self.inputs.older, self.inputs.taxon)
@@ -151,6 +172,8 @@ class LoadedInputs:
     @property
     @once_per_object
     def joined(self) -> list[Joined]:
+        if self.inputs.proteome:  # its files may as well be about the references
+            return []
         return [join(file, self.older, self.links) for file in self.features]
 
     def source(self, *, backtest: bool) -> Annotations:
@@ -179,6 +202,9 @@ class LoadedInputs:
         if self.inputs.ready:
             in_order = [self.previous, self.older, self.latest, *self.other_species]
             releases = [release.report for release in dict.fromkeys(in_order) if release is not None]
+        if self.inputs.ready and self.inputs.proteome:
+            releases += self.proteome.tool_reports
+        releases += [file.report for file in self.other_sequences]
         return [*releases, *(file.report for file in self.features), *self.links.reports]
 
     def check(self) -> None:
@@ -191,7 +217,7 @@ class LoadedInputs:
         self.reports()
         if self.inputs.eco_mapping:
             read_eco_mapping(self.inputs.eco_mapping)
-        if not self.inputs.ready:
+        if not self.inputs.ready or self.inputs.proteome:
             return
         _ = self.joined
         _ = self.latest_known
@@ -291,4 +317,5 @@ def check(inputs: Inputs) -> None:
 
 def older_release_only(inputs: Inputs) -> Inputs:
     """Just what it takes to read the older release, or the only one."""
-    return replace(inputs, newer=None, previous=None, later=None, features=(), other_species=(), split_at=None)
+    alone = replace(inputs, newer=None, previous=None, later=None, split_at=None)
+    return replace(alone, features=(), other_species=(), other_sequences=())

@@ -32,7 +32,8 @@ class StoredRanking(NamedTuple):
     """In a back-test, the counted outcomes of the model "frequency"."""
 
 
-def save_ranking(path: Path, stored: StoredRanking) -> None:
+def save_ranking(path: Path, stored: StoredRanking, beside: Bundle | None = None) -> None:
+    """Write a ranking, and whatever else the run keeps `beside` it."""
     ranking = stored.ranking
     release = ranking.annotations
     pairs = ranking.pairs.assign(
@@ -40,7 +41,9 @@ def save_ranking(path: Path, stored: StoredRanking) -> None:
         term=pd.Categorical.from_codes(ranking.pairs["term"], release.ontology.ids),
     )
     baseline = {aspect: as_digits(outcomes) for aspect, outcomes in stored.baseline.items()}
-    write_bundle(path, Bundle({"held_back": ranking.held_back, "baseline": baseline}, {"pairs": pairs}))
+    header, tables, matrices = beside or Bundle({}, {})
+    header = {"held_back": ranking.held_back, "baseline": baseline, **header}
+    write_bundle(path, Bundle(header, {"pairs": pairs, **tables}, matrices))
 
 
 def load_ranking(path: Path, doubts: Doubts, settings: Settings) -> StoredRanking:

@@ -19,10 +19,11 @@ from gofunc.curation.store import Store
 from gofunc.curation.vetting import Vetting
 from gofunc.evaluation.backtest import MAX_TOP, Outcome, counted, counted_rows
 from gofunc.ranking.prediction import Ranking
+from gofunc.transfer.result import AnnotatedProteome
 from gofunc.workspace import running
 from gofunc.workspace.bundle import read_bundle
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.jobs import RankingJob
+from gofunc.workspace.jobs import AnnotateJob, RankingJob
 from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.proposing import evidence_for
 from gofunc.workspace.runs import Run
@@ -66,6 +67,15 @@ class Review:
 
     @property
     @once_per_object
+    def annotated(self) -> AnnotatedProteome | None:
+        """The whole result, if the run annotated a proteome."""
+        if not isinstance(self.job, AnnotateJob):
+            return None
+        with running.damage_marked(self.run):
+            return self.job.open(self.run.result)
+
+    @property
+    @once_per_object
     def queue(self) -> Queue:
         ranking = self.ranking
         return Queue(ranking.annotations, ranking.pairs, self.loaded.links, ranking.settings.scorer.ceiling)
@@ -95,7 +105,8 @@ class Review:
     @once_per_object
     def evidence(self) -> Evidence:
         """Getting it first takes a second or two, after which any pair is quick."""
-        evidence = evidence_for(self.job)
+        annotated = self.annotated
+        evidence = evidence_for(self.job) if annotated is None else Evidence(annotated.dataset, annotated.release)
         evidence.warm_up()
         return evidence
 

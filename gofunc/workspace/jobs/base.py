@@ -13,7 +13,7 @@ from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, silent
 from gofunc.data.dataset import Dataset
 from gofunc.models.registry import DEFAULT_MODEL
-from gofunc.ranking.cautions import cautions_before
+from gofunc.ranking.cautions import USE_ANNOTATE, cautions_before
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.doubts import doubts_of
@@ -62,8 +62,7 @@ class Job(ABC, Generic[Result]):
         expect(self.selection, Selection, "selection", "a gofunc.Selection")
         if not self.inputs.ontologies:
             raise InputError("No ontology is given. Give go-basic.obo (--ontology on the command line).")
-        if not self.inputs.older:
-            raise InputError("No annotations are given. Give a release.")
+        self._check_source()
         if self.is_backtest and not self.inputs.can_backtest:
             raise InputError(NEEDS_A_PAIR)
         runs = self.model_runs()
@@ -72,6 +71,10 @@ class Job(ABC, Generic[Result]):
         if self.selection.earlier_release is None:
             learns = learns_from_earlier_release(self.inputs, [run.model for run in runs], backtest=self.is_backtest)
             object.__setattr__(self, "selection", replace(self.selection, earlier_release=learns))
+
+    def _check_source(self) -> None:
+        if not self.inputs.older:
+            raise InputError(f"No annotations are given. Give a release. {USE_ANNOTATE}")
 
     def _refuse_scheduler(self, scheduler: str | None) -> None:
         if scheduler is not None:
