@@ -16,6 +16,7 @@ from .evaluation.crossval import fold_truth as fold_truth
 from .evaluation.scores import Scores as Scores
 from .evaluation.sweep import Grid as Grid
 from .evaluation.sweep import Sweep as Sweep
+from .evaluation.trust import TrackRecord as TrackRecord
 from .formats.taxa import TaxonRules as TaxonRules
 from .ranking.prediction import Ranking as Ranking
 from .ranking.settings import Settings as Settings

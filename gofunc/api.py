@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import wraps
+from os import PathLike
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from gofunc.common.arguments import expect
@@ -16,12 +18,14 @@ from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import A_RELEASE, Dataset, bare_release
 from gofunc.data.links import Links
 from gofunc.data.releases import align
+from gofunc.data.scored import with_scores
 from gofunc.evaluation.backtest import MAX_TOP, TOP, Backtest, LaterRelease, backtest
 from gofunc.evaluation.crossval import FOLDS, cross_validate
 from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.sweep import Grid, Sweep, run_sweep
 from gofunc.formats.taxa import TaxonRules, shipped_rules
 from gofunc.ranking.cautions import cautions_before
+from gofunc.ranking.origin import MAY_HAVE_SEEN_THE_ANSWERS, for_score_table
 from gofunc.ranking.prediction import DEPTH, rank
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.points import PointCache
@@ -52,6 +56,17 @@ def _dataset(data: Annotations | Dataset, name: str) -> Dataset:
     return Dataset.of(data)
 
 
+def _with_table(dataset: Dataset, settings: Settings, scores: str | Path | None) -> tuple[Dataset, Settings]:
+    if scores is None:
+        return dataset, settings
+    expect(scores, (str, PathLike), "scores", "the path of a table")
+    settings = for_score_table(settings)
+    scored = with_scores(dataset, Path(scores))
+    if scored.scores_report.findings:
+        _log.warning("%s", scored.scores_report)
+    return scored, settings
+
+
 def _newer_release(new: Annotations | Dataset, links: Links | None) -> Annotations:
     expect(links, Links, "links", "what gofunc.load_links returns", optional=True)
     return bare_release(new, "new")
@@ -80,6 +95,7 @@ def predict(
     options: Mapping[str, Any] | None = None,
     max_share: float = Settings.max_share,
     upgrade: bool = Settings.upgrade,
+    scores: str | Path | None = None,
     genes: Sequence[str] = (),
     under: Sequence[str] = (),
     papers: Sequence[str | int] = (),
@@ -111,6 +127,9 @@ def predict(
         Under "strict", only terms that at most this share of the aspect's genes carry are offered.
     upgrade
         Under "strict", offer the pairs that exist only as IEA in place of new ones.
+    scores
+        The path of another tool's table of gene, term and score, to rank in the place of a model. Equal scores keep
+        the file's order. The result's `origin.report` counts the rows that were left out.
     genes
         Rank only these genes, given by id, symbol or synonym. No filter changes a score.
     under
@@ -151,7 +170,7 @@ def predict(
         max_share=max_share,
         upgrade=upgrade,
     )
-    dataset = _dataset(data, "data")
+    dataset, settings = _with_table(_dataset(data, "data"), settings, scores)
     focus = Focus(genes=genes, under=under, papers=papers)
     scope = focus.scope(dataset.annotations, dataset.links, settings.aspects)
     _log_cautions(dataset, [settings], backtest=False)
@@ -174,6 +193,7 @@ def validate(
     options: Mapping[str, Any] | None = None,
     max_share: float = Settings.max_share,
     upgrade: bool = Settings.upgrade,
+    scores: str | Path | None = None,
     top: int = TOP,
     links: Links | None = None,
     taxon_rules: TaxonRules | None = None,
@@ -189,6 +209,8 @@ def validate(
         The newer release, read with the same ontology.
     settings, model, p, seed, protocol, aspects, options, max_share, upgrade
         The model and the protocol, as for `predict`.
+    scores
+        Another tool's table, as for `predict`. One made after the older release may have seen the answers.
     top
         How many predictions to count in each aspect.
     links
@@ -221,9 +243,11 @@ def validate(
         max_share=max_share,
         upgrade=upgrade,
     )
-    dataset = _dataset(old, "old")
+    dataset, settings = _with_table(_dataset(old, "old"), settings, scores)
     later = LaterRelease.of(dataset, _newer_release(new, links), links)
     _log_cautions(dataset, [settings], backtest=True)
+    if scores is not None:
+        _log.warning("%s", MAY_HAVE_SEEN_THE_ANSWERS)
     return backtest(dataset, later, settings, taxon_rules=_rules(taxon_rules), top=top, progress=progress)
 
 

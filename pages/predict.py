@@ -4,18 +4,22 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gofunc.models.registry import MODELS, model_type
+from gofunc.models.registry import MODELS, SCORE_TABLE, model_type
+from gofunc.ranking.origin import MAY_HAVE_SEEN_THE_ANSWERS
 from gofunc.ranking.settings import Settings
 from gofunc.ui import controls, progress, shell, state
 from gofunc.ui.controls import KEPT
-from gofunc.workspace import running
+from gofunc.workspace import backtests, running
 from gofunc.workspace.inputs import Selection
 from gofunc.workspace.jobs import BacktestJob, DiscoverJob, RankingJob
 from gofunc.workspace.jobs.base import learns_from_earlier_release
+from gofunc.workspace.stored_files import keep
 
+BOTH = "Back-test, then Discover"
 PURPOSES = {
-    BacktestJob.purpose: "Predict from the older release, and see what the newer one confirms.",
-    DiscoverJob.purpose: "Predict from the latest release, and fill the review queue.",
+    BOTH: "Fill the review queue, and show how often rows like its own were confirmed.",
+    BacktestJob.purpose: "Only predict from the older release, and see what the newer one confirms.",
+    DiscoverJob.purpose: "Only predict from the latest release, and fill the review queue.",
 }
 
 shell.heading("Predict", "Which classifier, which p, which feature sets?")
@@ -26,17 +30,27 @@ form, history = st.columns([3, 2], gap="large")
 with form, shell.errors_shown():
     if inputs.can_backtest:
         captions = list(PURPOSES.values())
-        purpose = st.radio("Purpose", list(PURPOSES), captions=captions, horizontal=True, key="purpose", **KEPT)
+        purpose = st.radio("Purpose", list(PURPOSES), captions=captions, key="purpose", **KEPT)
     else:
         purpose = DiscoverJob.purpose
-        st.markdown(f"**Discover.** {PURPOSES[purpose]} A back-test needs a second release, or a split by date.")
+        st.markdown(f"**Discover** fills the review queue. {backtests.NEEDS_A_SECOND_RELEASE}")
     is_backtest = purpose == BacktestJob.purpose
 
-    left, right = st.columns(2)
-    model = left.selectbox("Classifier", list(MODELS), format_func=controls.model_title, key="predict-model", **KEPT)
-    with right:
-        p = controls.perturbation(model)
-    st.caption(model_type(model).advice)
+    choice = st.container()
+    with st.expander("Another tool's scores, in place of a classifier"):
+        table = st.file_uploader("A table of gene, term and score", key="predict-table")
+    with choice:
+        if table:
+            model, p = SCORE_TABLE, None
+            st.markdown(f"**{shell.plain(table.name)}** is ranked. Remove it to choose a classifier.")
+        else:
+            left, right = st.columns(2)
+            model = left.selectbox(
+                "Classifier", list(MODELS), format_func=controls.model_title, key="predict-model", **KEPT
+            )
+            with right:
+                p = controls.perturbation(model)
+        st.caption(model_type(model).advice)
     aspects = controls.aspects("predict")
     protocol = controls.protocol("predict")
     is_strict = protocol == "strict"
@@ -52,7 +66,7 @@ with form, shell.errors_shown():
 
     with st.expander("More settings"):
         seed = controls.seed("predict")
-        options = controls.model_options("predict", model)
+        options = {} if table else controls.model_options("predict", model)
         max_share = controls.max_share(disabled=not is_strict)
         upgrade = st.checkbox("Offer electronic annotations to upgrade, in place of new ones", disabled=not is_strict)
 
@@ -63,10 +77,15 @@ with form, shell.errors_shown():
     job_type = BacktestJob if is_backtest else DiscoverJob
     job = job_type(inputs=inputs, selection=selection, settings=settings)
     controls.ontology_caution(job)
+    if table and purpose != DiscoverJob.purpose:
+        shell.caution(MAY_HAVE_SEEN_THE_ANSWERS)
+    will_test = purpose == BOTH and controls.backtest_ahead(project, job)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Run", type="primary", icon=":material/play_arrow:"):
-            running.start(project, job)
-        controls.expected_time(job, [settings])
+            job = replace(job, scores=keep(table.name, table.getvalue()) if table else None)
+            start = backtests.start_tested if purpose == BOTH else running.start
+            start(project, job)
+        controls.expected_time(job, [settings, settings] if will_test else [settings])
     controls.unused_choices(job)
 
 with history:

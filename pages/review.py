@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-from gofunc.ui import backtest_results, next_release, progress, project_bar, shell, state, ways_in
+from gofunc.ui import backtest_results, next_release, progress, project_bar, shell, state, trust, ways_in
 from gofunc.ui.desk import component
 from gofunc.ui.desk.view import Desk
 from gofunc.ui.filters import IN_BAR
-from gofunc.workspace import running
+from gofunc.workspace import backtests, running
 from gofunc.workspace.jobs import RankingJob
 
 project = project_bar.opened()
 jobs = running.finished(project, RankingJob) if project else {}
+if project and (awaited := backtests.awaited(project)):  # the page is to open on the queue that follows those
+    jobs = {run: job for run, job in jobs.items() if run.id not in awaited or run.id == st.query_params.get("run")}
 done = {run.id: run for run in jobs}
 if project:
     progress.damaged_runs(project, RankingJob)
@@ -27,10 +29,11 @@ if st.query_params.get("run") != run.id:
 inputs = project.inputs()
 review = state.review(run, inputs)
 earlier = running.run_before(run, jobs)
+record = backtests.trust_in(review, jobs, lambda other: state.review(other, inputs))
 
 page = st.container(gap="xsmall")
 with page, st.container(horizontal=True, vertical_alignment="center"):
-    ways = ["Queue", "Gene", "Paper", "Grid", "Next release", *(["Back-test"] if review.is_backtest else [])]
+    ways = ["Queue", "Gene", "Paper", "Grid", "Next release", *(["Back-test"] if record.tested else [])]
     way = st.segmented_control("Way in", ways, default="Queue", required=True, key="view", **IN_BAR)
     st.selectbox(
         "Run",
@@ -52,19 +55,18 @@ with page, shell.errors_shown(), st.container(horizontal=True, vertical_alignmen
         ways_in.downloads(project, review, view)
 
 if view:
-    tested = run if review.is_backtest else running.backtest_like(review.job, jobs.items())
-    backtest = state.review(tested, inputs) if tested else None
     with st.spinner("Gathering the evidence…"):
         _ = review.evidence
-    status = backtest_results.headline(review) if review.is_backtest else ""
     caution = running.caution_on(review.ranking.annotations, inputs, backtest=review.is_backtest)
     with page:
-        component.show(Desk(project, review, backtest, view, status, caution))
+        component.show(Desk(project, review, record.shares, view, trust.status(review, record), caution))
     st.caption(shell.plain(ways_in.small_print(review)))
+    trust.table_notes(review, record)
 else:
     component.remind()
-    if way == "Back-test":
-        backtest_results.show(review)
+    if way == "Back-test" and record.tested:
+        backtest_results.show(record.tested)
+        trust.table_notes(record.tested, record)
     elif way == "Next release":
         next_release.show(project, review, earlier)
     else:

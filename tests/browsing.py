@@ -28,7 +28,7 @@ def visit_as_newcomer(chromium, home):
         b.go_to(page, "Predict")
         page.reload()
         b.press(page, "Review")
-        page.get_by_text("the newer release confirms").first.wait_for()
+        page.get_by_text("The back-test confirmed").first.wait_for()
         b.settle(page)
         page.context.close()
     return Visit(home, [address for address in requested if not address.startswith((url, "data:", "blob:"))])

@@ -127,17 +127,18 @@ def test_deleting_runs_is_asked_and_then_told(chromium, visited_home):
         page = visit(chromium, url)
         open_tab(page, "Storage")
         choose(page, "Runs to delete", "Back-test")
+        choose(page, "Runs to delete", "Discover")
         dialog = page.get_by_role("dialog")
 
         b.press(page, "Delete runs")
-        dialog.get_by_text("Delete 1 run?").wait_for()
+        dialog.get_by_text("Delete 2 runs?").wait_for()
         dialog.get_by_role("button", name="Cancel").click()
         dialog.wait_for(state="hidden")
-        assert count_runs(visited_home) == 1
+        assert count_runs(visited_home) == 2
 
         b.press(page, "Delete runs")
         dialog.get_by_role("button", name="Delete").click()
-        page.get_by_text("Deleted 1 run.").wait_for()
+        page.get_by_text("Deleted 2 runs.").wait_for()
         page.get_by_text("No runs yet.").wait_for()
     assert count_runs(visited_home) == 0
 
@@ -155,7 +156,7 @@ def test_a_sweep_redraws_without_a_run_and_hands_its_best_to_predict(chromium, v
         page.get_by_text("Confirmed of the top 10", exact=True).wait_for()
         page.get_by_role("slider", name="Top P").press("End")
         page.get_by_text("Confirmed of the top 1000", exact=True).wait_for()
-        assert count_runs(visited_home) == 2
+        assert count_runs(visited_home) == 3
         assert len(pd.read_csv(downloaded(page, "Every run"), sep="\t")) == 4 * 4
         best_p = page.get_by_text("Best: ").inner_text().split("= ")[1].rstrip(".")
         b.press(page, "Use it in Predict")
@@ -173,7 +174,7 @@ def test_evaluate_draws_the_cut_off_plots_terms_and_cafa_curves(chromium, visite
             open_tab(page, tab)
             page.get_by_text(label, exact=True).wait_for()
             b.settle(page)
-    assert count_runs(visited_home) == 4
+    assert count_runs(visited_home) == 5
 
 
 def test_a_login_guards_every_page(chromium, visited_home, tmp_path):
@@ -184,4 +185,4 @@ def test_a_login_guards_every_page(chromium, visited_home, tmp_path):
         page.goto(f"{url}/review")
         page.get_by_role("button", name="Log in").wait_for()
         b.settle(page)
-        assert "Back-test" not in page.locator("body").inner_text()
+        assert "Discover" not in page.locator("body").inner_text()

@@ -81,7 +81,9 @@ def test_a_classifier_learns_from_the_older_release_only_when_asked(project, pla
 
 
 def test_back_test(project, planted, dataset, files, open_page):
-    review = Review.open(press(open_page("Predict"), "Run", project), project.inputs())
+    page = open_page("Predict")
+    page.radio(key="purpose").set_value("Back-test").run()
+    review = Review.open(press(page, "Run", project), project.inputs())
     in_python = gofunc.validate(dataset, planted.new)
     by_command = json.loads(run_cli("validate", planted.old_path, planted.new_path, *files, "--json")[1])
     assert review.ranking.table().equals(in_python.ranking.table())

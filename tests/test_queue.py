@@ -213,7 +213,7 @@ def test_the_outline_runs_from_the_nearest_known_term_to_the_best_children(small
     lines = outline(ontology, at[3], {at[1], at[8150]}, {at[2]: 0.5})
     assert [tuple(line) for line in lines] == [
         (at[1], 0, "known", "the gene has it"),
-        (at[2], 1, "open", "parent, scores 0.50"),
+        (at[2], 1, "open", "parent, also suggested"),
         (at[3], 2, "suggested", ""),
         (at[4], 3, "open", "child by part_of"),
     ]

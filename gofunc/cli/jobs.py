@@ -34,15 +34,22 @@ _counting = options.together(
 @options.two_releases
 @_counting
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@options.scores
 @options.one_model
-def validate(files: FileOptions, model: ModelOptions, top: int | None, level: "Level", as_json: bool) -> None:
+def validate(
+    files: FileOptions, model: ModelOptions, top: int | None, level: "Level", as_json: bool, scores: Path | None
+) -> None:
     """Predict from the older release, and count what the newer confirms."""
     from gofunc.cli.working import done, inputs_of
     from gofunc.workspace.jobs import BacktestJob
 
     inputs = inputs_of(files)
-    job = BacktestJob(inputs=inputs, selection=model.selection(), settings=model.settings(), **if_given(top=top))
+    job = BacktestJob(
+        inputs=inputs, selection=model.selection(), settings=model.settings(scores), scores=scores, **if_given(top=top)
+    )
     with done(job, files) as backtest:
+        if scores:
+            say(backtest.ranking.origin.report)
         counts = backtest.counts(level)
         if as_json:
             click.echo(json.dumps(counts))

@@ -116,9 +116,11 @@ class ModelOptions:
             options[name.strip().replace("-", "_")] = value.strip()
         return options
 
-    def settings(self) -> "Settings":
+    def settings(self, scores: Path | None = None) -> "Settings":
         from gofunc.ranking.settings import Settings
 
+        if scores and if_given(model=self.model, p=self.p, options=self.own_settings):
+            raise InputError("--scores takes the place of a model, so leave out --model, -p and --set.")
         return Settings(**if_given(model=self.model, p=self.p), **self.shared(), options=self.options())
 
     def selection(self) -> "Selection":
@@ -165,6 +167,7 @@ features = click.option("--features", multiple=True, type=FILE, help="A feature 
 split_at = click.option(
     "--split-at", type=click.DateTime(["%Y-%m-%d"]), help="With one release: split it at this date."
 )
+scores = click.option("--scores", type=FILE, help="Another tool's table of gene, term and score, in place of a model.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
 out = click.option("--out", required=True, type=OUT, help="The file to write, or - for standard output.")
 modelling = together(

@@ -7,7 +7,7 @@ import click
 
 from gofunc.cli import options
 from gofunc.cli.options import FileOptions, ModelOptions
-from gofunc.cli.output import say, write_table
+from gofunc.cli.output import check_out, say, write_table
 from gofunc.common.errors import InputError
 
 NOTHING_IN_FOCUS = (
@@ -23,6 +23,13 @@ NOTHING_IN_FOCUS = (
 @click.option("--gene", "genes", metavar="NAME", multiple=True, help="Only this gene, by id, symbol or synonym.")
 @click.option("--under", metavar="GO:ID", multiple=True, help="Only this term and those under it, by id or name.")
 @click.option("--paper", "papers", metavar="PMID:N", multiple=True, help="Only the genes annotated from this paper.")
+@click.option(
+    "--track-record",
+    is_flag=True,
+    help="Back-test first, and add the share confirmed at each row's rank. It needs two releases, or --split-at.",
+)
+@options.split_at
+@options.scores
 @options.out
 @options.one_model
 def predict(
@@ -33,25 +40,34 @@ def predict(
     genes: tuple[str, ...],
     under: tuple[str, ...],
     papers: tuple[str, ...],
+    track_record: bool,
+    scores: Path | None,
     out: Path,
 ) -> None:
     """Rank the annotations that a release lacks, best first, each with the relation and evidence to give it."""
+    from gofunc.cli.trust import track_record_for
     from gofunc.cli.working import done, inputs_of
     from gofunc.curation.focus import Focus
     from gofunc.ranking.prediction import DEPTH, NOTHING_FOUND
     from gofunc.workspace.jobs import DiscoverJob
 
-    settings = model.settings()
+    settings = model.settings(scores)
     if doubtful and not settings.strict:
         raise InputError("--doubtful needs the strict protocol. The paper's keeps doubtful pairs among the others.")
     focus = Focus(genes=genes, under=under, papers=papers)
     inputs = inputs_of(files)
     if files.previous and inputs.newer:  # it takes the place of the project's older release
         inputs = replace(inputs, older=inputs.newer, newer=None)
-    job = DiscoverJob(inputs=inputs, selection=model.selection(), settings=settings, depth=max(top, DEPTH), focus=focus)
+    job = DiscoverJob(
+        inputs=inputs, selection=model.selection(), settings=settings, scores=scores, depth=max(top, DEPTH), focus=focus
+    )
     job.check_focus()
+    check_out(out, job.paths())
+    record = track_record_for(job, files) if track_record else None
     # Review opens a project's latest run, and would take a filtered one for the whole queue.
     with done(job, replace(files, no_save=files.no_save or bool(focus)), out) as ranking:
+        if scores:
+            say(ranking.origin.report)
         for kind, count in ranking.held_back.items():
             if count:
                 say(f"Held back {count:,}: {kind}")
@@ -63,6 +79,8 @@ def predict(
             say(NOTHING_IN_FOCUS if focus else NOTHING_FOUND)
         if set_aside and not doubtful:
             say(f"Set aside {set_aside:,} as doubtful: --doubtful lists them.")
+        if record:
+            table = record.beside(ranking, table)
         write_table(out, table, "doubtful predictions" if doubtful else "predictions")
     if focus and not files.no_save:
         say("A filtered run is not kept in the project.")

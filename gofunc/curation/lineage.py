@@ -69,8 +69,8 @@ def outline(ontology: Ontology, term: int, known: Collection[int], scores: Mappi
     def line(shown: int, depth: int, *hints: str) -> Line:
         if shown in known or ontology.is_root[shown]:
             return Line(shown, depth, Role.KNOWN, ", ".join([*hints, "the gene has it" if shown in known else "root"]))
-        score = [f"scores {scores[shown]:.2f}"] if shown in scores else []
-        return Line(shown, depth, Role.OPEN, ", ".join([*hints, *score]))
+        suggested = ["also suggested"] if shown in scores else []
+        return Line(shown, depth, Role.OPEN, ", ".join([*hints, *suggested]))
 
     way = _way_up(ontology, term, known)
     skipped = len(way) - MOST_STEPS_UP

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import TypedDict
 
 import numpy as np
@@ -59,6 +60,8 @@ class LaterRelease:
     """A mask of the genes that both files hold."""
     unfolded: Mapping[Level, Matrix]
     """Gene × term, at each level of evidence."""
+    until: date | None = None
+    """Its date."""
 
     @classmethod
     def of(cls, dataset: Dataset, new: Annotations, links: Links | None = None) -> "LaterRelease":
@@ -69,7 +72,7 @@ class LaterRelease:
         _, new = align(old, new, links, keep="old")
         is_shared = dataset.listed & (new.ids.get_indexer(dataset.ids) >= 0)
         on_older_genes = new.on_genes(dataset.ids)
-        return cls(is_shared, {level: on_older_genes.at(level) for level in LEVELS})
+        return cls(is_shared, {level: on_older_genes.at(level) for level in LEVELS}, new.date)
 
     def outcomes(self, pairs: pd.DataFrame) -> Array:
         """Each pair's `Outcome`."""
@@ -168,12 +171,6 @@ def tally(outcomes: Mapping[str, Array], top: int = TOP, level: Level = "any") -
     return {name: count(found, level) for name, found in parts.items()}
 
 
-def counts_near(outcomes: Array, rank: int, window: int = 100) -> Counts:
-    """The counts among the `window` counted pairs around a rank, which starts at 0."""
-    start = max(0, min(rank - window // 2, len(outcomes) - window))
-    return count(outcomes[start : start + window])
-
-
 @dataclass(frozen=True, eq=False)
 class Backtest:
     """A ranking from the older release, marked by the newer, with term frequency beside it.
@@ -188,12 +185,15 @@ class Backtest:
         For each aspect, the counted outcomes of the model "frequency".
     top
         How many pairs of each aspect `counts` judges.
+    until
+        The date of the newer release, if it has one.
     """
 
     ranking: Ranking
     outcomes: Array
     baseline: Mapping[str, Array]
     top: int = TOP
+    until: date | None = None
 
     def counted(self, top: int) -> dict[str, Array]:
         """For each aspect, the outcomes of the first `top` pairs that the protocol counts."""
@@ -240,4 +240,4 @@ def backtest(
         baseline = quick_backtest(
             dataset, later, frequency, taxon_rules, max(top, MAX_TOP), for_baseline, ranking.doubts
         )
-    return Backtest(ranking, later.outcomes(ranking.pairs), baseline, top)
+    return Backtest(ranking, later.outcomes(ranking.pairs), baseline, top, later.until)

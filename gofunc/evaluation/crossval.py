@@ -14,8 +14,9 @@ from gofunc.common.report import Report
 from gofunc.common.work import Progress, map_in_threads, portion, silent
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.data.links import Links, match_proteins, no_pairs
+from gofunc.data.links import Links
 from gofunc.data.problem import Problem
+from gofunc.data.reading.scores import on_genes
 from gofunc.evaluation.backtest import LaterRelease
 from gofunc.evaluation.measures import GroundTruth
 from gofunc.evaluation.parallel import distribute
@@ -158,15 +159,6 @@ def score_release(dataset: Dataset, settings: Settings, genes: Array, progress: 
 
 def place_scores(rows: pd.DataFrame, report: Report, release: Annotations, links: Links) -> tuple[Scores, Report]:
     """Another tool's rows on a release's genes, and their report with the genes that it lacks."""
-    ids = pd.Index(rows["gene"].cat.categories, dtype=str)
-    genes = match_proteins(ids, release, links, no_pairs())[rows["gene"].cat.codes]
-    is_found = genes >= 0
-    if not is_found.any():
-        raise InputError(
-            f"{report.file}: none of its genes is in {release.name}. It has ids like {ids[0]}, and the release has "
-            f"ids like {release.ids[0]}. Add a GPI file or an id map that links the two."
-        )
-    report = report.adding("skipped", "gene not in the release", rows["line"].to_numpy()[~is_found])
-    terms = rows["term"].to_numpy()[is_found]
-    scores = rows["score"].to_numpy()[is_found]
-    return Scores.of(release.ontology, release.ids, genes[is_found], terms, scores), report
+    rows, report = on_genes(rows, report, release, links)
+    genes, terms, scores = (rows[name].to_numpy() for name in ("gene", "term", "score"))
+    return Scores.of(release.ontology, release.ids, genes, terms, scores), report

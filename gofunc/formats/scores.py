@@ -32,8 +32,8 @@ class ScoreTable(NamedTuple):
     report: Report
 
 
-def read_score_table(path: Path) -> ScoreTable:
-    """Read CAFA's format or a table of scores. A score outside 0 to 1 is refused."""
+def read_score_table(path: Path, *, any_scale: bool = False) -> ScoreTable:
+    """Read CAFA's format or a table of scores. A score outside 0 to 1 is refused, except with `any_scale`."""
     blocks = read_cells(path, _MACHINE_WRITTEN)
     first = _find_scores(path, next(blocks))
     gene_chunks = []
@@ -50,7 +50,7 @@ def read_score_table(path: Path) -> ScoreTable:
     lines = np.concatenate(line_chunks)
 
     outside = (scores < 0) | (scores > 1)
-    if outside.any():
+    if outside.any() and not any_scale:
         cause = f"line {lines[outside][0]} has the score {scores[outside][0]:g}"
         raise refuse(path, cause, "Scale the scores from 0 to 1")
     genes = pa.chunked_array(gene_chunks).to_pandas()

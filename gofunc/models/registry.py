@@ -31,16 +31,19 @@ MODELS = {
 }
 """Where each model's class is, under `gofunc.models`."""
 DEFAULT_MODEL = "ranker"
+SCORE_TABLE = "scores"
+"""What stands for the model where another tool's table is ranked. It is chosen by giving the table."""
 CLASSIFIERS = ("knn", "tree", "logistic", "bayes", "forest", "svm")
 """The first paper's method: one classifier for each term, trained on a perturbed release."""
 BASELINES = ("svd", "sim", "plsa", "lda", "frequency")
 
 
 def model_type(name: str) -> "type[Model]":
-    """The class of the model with this name, which is a key of MODELS."""
-    if name not in MODELS:
+    """The class of the model with this name, which is a key of MODELS, or SCORE_TABLE."""
+    place = "outside.OutsideScores" if name == SCORE_TABLE else MODELS.get(name)
+    if place is None:
         raise InputError(f"There is no model '{name}'. Choose from {', '.join(MODELS)}.")
-    module_name, _, class_name = MODELS[name].partition(".")
+    module_name, _, class_name = place.partition(".")
     return getattr(import_module(f"gofunc.models.{module_name}"), class_name)
 
 

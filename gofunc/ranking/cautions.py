@@ -7,7 +7,7 @@ from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_kinds import ProteinLinks, kind_named
 from gofunc.data.releases import SAME_RELEASE
-from gofunc.models.registry import CLASSIFIERS
+from gofunc.models.registry import CLASSIFIERS, SCORE_TABLE
 from gofunc.ranking.settings import MAX_SHARE, Settings
 
 MUCH_NEWER = timedelta(days=365)
@@ -61,6 +61,8 @@ def ontology_caution(release: Annotations, *, backtest: bool, at_hand: date | No
 def unused_arguments(dataset: Dataset, settings: Settings) -> Iterator[str]:
     """A sentence for each file or setting that was given, but that this model and protocol do not use."""
     model = settings.scorer
+    if model.name == SCORE_TABLE:  # the other files then give the evidence and the doubts
+        return
     hides_annotations = model.default_p is not None
     if settings.p is not None and not hides_annotations:
         yield f"The model {model.name} hides nothing in training, so p has no effect."

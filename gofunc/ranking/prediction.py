@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,10 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
+from gofunc.models.outside import TableScorer
 from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms
 from gofunc.ranking.doubts import Doubted, Doubts
+from gofunc.ranking.origin import Origin
 from gofunc.ranking.protocols import Offer, offer, reproducibly, visible
 from gofunc.ranking.scoring import FITTING_SHARE, by_aspect, fit, gene_blocks
 from gofunc.ranking.settings import Settings
@@ -61,6 +63,8 @@ class Ranking:
         For each kind of blocked pair, how many were left out of the top of the ranking.
     doubts
         What argues against any pair of the release.
+    origin
+        What else it was made from. For another tool's table, its `report` counts the rows that were left out.
     """
 
     annotations: Annotations
@@ -68,6 +72,7 @@ class Ranking:
     pairs: pd.DataFrame
     held_back: Mapping[str, int]
     doubts: Doubts
+    origin: Origin = field(default_factory=Origin, kw_only=True)
 
     def __len__(self) -> int:
         return int((self.pairs["doubt"] == 0).sum())
@@ -182,7 +187,7 @@ class _Sieve:
         scores[self.known.places(genes)] = 0
         if self.offered.allowed_pairs is not None:
             scores *= self.offered.allowed_pairs[genes].toarray()
-        if self.offered.symbols is not None:
+        if self.offered.symbols is not None and not isinstance(self.scorer, TableScorer):  # its rows stay as they are
             self.offered.symbols.keep_one_entry(genes, scores)
         if self.doubted is None:
             return _ScoredBlock(genes, scores, blocked={}, doubtful=None)
@@ -275,7 +280,7 @@ def rank_aspect(
         "gene": in_release[genes].astype(np.int32),
         "term": problem.terms[columns].astype(np.int32),
         "aspect": pd.Categorical([aspect], list(ASPECTS)).repeat(len(genes)),
-        "score": scores,
+        "score": scorer.stated(scores) if isinstance(scorer, TableScorer) else scores,
         "block": np.where(lookup(negated, genes, columns), np.int8(Block.NOT), term_blocks[columns]),
         "doubt": np.concatenate([np.zeros(len(main_queue.genes), bits.dtype), bits]),
     }
@@ -316,9 +321,10 @@ def rank(
             )
             tables.append(ranked.pairs)
             held_back.update(ranked.held_back)
+        origin = Origin.of(dataset, settings, is_focused=scope is not None)
     pairs = pd.concat(tables)
     # The index is a pair's place in its own aspect, so aspects take turns where scores are equal.
     order = np.lexsort((pairs.index, -pairs["score"], pairs["doubt"] != 0))
     pairs = pairs.iloc[order].reset_index(drop=True)
     no_driver = {name: 0 for name in pairs if name.startswith(DRIVER)}
-    return Ranking(dataset.annotations, settings, pairs.fillna(no_driver), dict(held_back), doubts)
+    return Ranking(dataset.annotations, settings, pairs.fillna(no_driver), dict(held_back), doubts, origin=origin)

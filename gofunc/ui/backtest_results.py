@@ -4,6 +4,7 @@ import streamlit as st
 
 from gofunc.data.releases import SPLIT_CAVEAT
 from gofunc.evaluation.backtest import MAX_TOP, TOP, tally
+from gofunc.evaluation.trust import NOT_WRONG
 from gofunc.figures.backtests import confirmed_by_rank
 from gofunc.ui import controls, shell
 from gofunc.workspace.review import Review
@@ -49,7 +50,7 @@ def show(review: Review) -> None:
     for aspect, column in zip(review.counted, st.columns(len(review.counted)), strict=True):
         our_outcomes = review.counted[aspect][:top]
         baseline_outcomes = review.baseline[aspect][:top]
-        figure = confirmed_by_rank(our_outcomes, baseline_outcomes, settings.scorer.title, level, aspect)
+        figure = confirmed_by_rank(our_outcomes, baseline_outcomes, review.job.ranked_by, level, aspect)
         ours = our_counts[aspect]
         baseline = baseline_counts[aspect]
         with column:
@@ -60,8 +61,6 @@ def show(review: Review) -> None:
             )
 
     what_counts = "Each gene's best term counts once" if settings.strict else "Every pair counts"
-    st.caption(
-        f"{what_counts}, for genes that both releases hold. A prediction that is not confirmed is not thereby wrong."
-    )
+    st.caption(f"{what_counts}, for genes that both releases hold. {NOT_WRONG}")
     if review.loaded.inputs.split_at:
         st.warning(SPLIT_CAVEAT)

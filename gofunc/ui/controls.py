@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from gofunc.common.errors import InputError
 from gofunc.data.annotations import LEVELS, Level
 from gofunc.data.feature_kinds import INTERPRO, selectable_kinds
 from gofunc.data.ontology import ASPECTS
@@ -13,10 +14,11 @@ from gofunc.models.registry import model_type
 from gofunc.ranking import cautions
 from gofunc.ranking.settings import MAX_SHARE, PROTOCOLS, Settings
 from gofunc.ui import shell, state
-from gofunc.workspace import estimate
+from gofunc.workspace import backtests, estimate
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.jobs import Job
+from gofunc.workspace.jobs import Job, RankingJob
 from gofunc.workspace.loaded import load
+from gofunc.workspace.project import Project
 
 KEPT: dict[str, Any] = {"persist_state": "session"}
 """The keyword that makes a control keep its value while another page is open."""
@@ -151,6 +153,22 @@ def ontology_caution(job: Job) -> None:
         shell.caution(caution)
     else:
         st.caption(shell.plain(f"It will use {release.name} with the ontology of {release.ontology.version}."))
+
+
+def backtest_ahead(project: Project, job: RankingJob) -> bool:
+    """Whether a back-test has to run before a Discover job. If none does, say why."""
+    try:
+        with st.spinner(state.READING):
+            test = backtests.backtest_for(job)
+    except InputError as obstacle:
+        shell.caution(f"The queue will come with no track record. {obstacle}")
+        return False
+    if backtests.existing(project, test):
+        st.caption("The back-test of these settings and files is not run again.")
+        return False
+    if caution := cautions.ontology_from_the_future(test.loaded.pair[0]):
+        shell.caution(caution)
+    return True
 
 
 def unused_choices(job: Job) -> None:

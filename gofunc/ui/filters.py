@@ -13,7 +13,7 @@ from gofunc.data.ontology import ASPECTS
 from gofunc.formats.columns import gene_list
 from gofunc.ranking.chains import LABELS
 from gofunc.ui import controls, shell, state
-from gofunc.workspace import running
+from gofunc.workspace import backtests, running
 from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
 from gofunc.workspace.runs import Run
@@ -76,7 +76,8 @@ def _widen(project: Project, review: Review) -> None:
     upgrade = st.checkbox("Electronic annotations that other evidence supports, to upgrade", settings.upgrade)
     if st.button("Run with these", disabled=not settings.strict):
         widened = replace(settings, max_share=share, upgrade=upgrade)
-        running.start(project, replace(review.job, settings=widened))
+        start = running.start if review.is_backtest else backtests.start_tested
+        start(project, replace(review.job, settings=widened))
         shell.go_to("Predict")
 
 

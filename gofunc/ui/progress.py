@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from gofunc.ui import shell
+from gofunc.workspace import backtests
 from gofunc.workspace.jobs import Job
 from gofunc.workspace.project import Project
 from gofunc.workspace.records import as_plain
@@ -20,16 +21,26 @@ def label(run: Run) -> str:
 
 
 def _active(project: Project, job_type: type[Job]) -> list[Run]:
-    """In the order in which they will work."""
-    return [run for run in reversed(project.runs(*kinds_of(job_type))) if run.status().is_active]
+    """In the order in which they will work. A back-test is left to the run that waits for it."""
+    awaited = backtests.awaited(project)
+    return [
+        run for run in reversed(project.runs(*kinds_of(job_type))) if run.status().is_active and run.id not in awaited
+    ]
 
 
-def _bar(run: Run) -> None:
-    status = run.status()
+def _bar(project: Project, run: Run) -> None:
+    """One bar, which also covers the back-test that a run was queued behind."""
+    first = backtests.first_step(run)
+    statuses = [step.status() for step in ([first, run] if first else [run])]
+    share = sum(min(status.share, 1.0) if status.is_active else 1.0 for status in statuses) / len(statuses)
+    is_at_first = statuses[0].is_active
+    status = statuses[0] if is_at_first else statuses[-1]
     step = "Waiting for its turn" if status.state == State.QUEUED else status.message
+    if first:
+        step = f"Step 1 of 2, the back-test · {step}" if is_at_first else f"Step 2 of 2, the queue · {step}"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.progress(min(status.share, 1.0), shell.plain(f"{run.title} · {step}"))
-        st.button("Cancel", key=f"cancel-{run.id}", on_click=run.cancel)
+        st.progress(share, shell.plain(f"{run.title} · {step}"))
+        st.button("Cancel", key=f"cancel-{run.id}", on_click=backtests.cancel, args=(project, run))
 
 
 def watch(project: Project, job_type: type[Job], also: Callable[[], None] | None = None) -> None:
@@ -42,7 +53,7 @@ def watch(project: Project, job_type: type[Job], also: Callable[[], None] | None
         if [run.id for run in active] != before:
             st.rerun()
         for run in active:
-            _bar(run)
+            _bar(project, run)
         if also:
             with shell.errors_shown():
                 also()
@@ -61,7 +72,7 @@ def ask_to_delete(runs: Sequence[Run]) -> None:
     shell.ask(question, [label(run) for run in runs], "Delete", partial(_delete, runs))
 
 
-def _card(run: Run, status: Status, *, is_first: bool) -> None:
+def _card(run: Run, status: Status, *, is_first: bool, is_step: bool) -> None:
     is_done = status.state == State.DONE
     when = f"{run.created:%d %b %Y, %H:%M}"
     with st.container(border=True, gap="xsmall"):
@@ -69,7 +80,13 @@ def _card(run: Run, status: Status, *, is_first: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.badge(status.state.capitalize(), color="blue" if is_done else "orange")
             st.caption(f"{when} · took {status.seconds:.0f} s" if is_done else when)
-            if is_done and st.button("Review", key=f"open-{run.id}", type="primary" if is_first else "secondary"):
+            if is_done and is_step and st.button("Results", key=f"open-{run.id}"):
+                shell.go_to("Review", run=run.id, view="Back-test")
+            if (
+                is_done
+                and not is_step
+                and st.button("Review", key=f"open-{run.id}", type="primary" if is_first else "secondary")
+            ):
                 shell.go_to("Review", run=run.id)
             if run.record:
                 with st.popover("Details", type="tertiary"):
@@ -84,9 +101,11 @@ def _card(run: Run, status: Status, *, is_first: bool) -> None:
 def ended(project: Project, job_type: type[Job]) -> None:
     """Past prediction runs, with what became of each."""
     statuses = {run: run.status() for run in project.runs(*kinds_of(job_type))}
-    past = [run for run, status in statuses.items() if not status.is_active]
+    awaited = backtests.awaited(project)
+    steps = {run.record.after for run in statuses if run.record}
+    past = [run for run, status in statuses.items() if not status.is_active and run.id not in awaited]
     for run in past[:MOST_SHOWN]:
-        _card(run, statuses[run], is_first=run is past[0])
+        _card(run, statuses[run], is_first=run is past[0], is_step=run.id in steps)
     if len(past) > MOST_SHOWN:
         st.caption(f"{shell.counted(len(past) - MOST_SHOWN, 'more run')}: see Storage on the Data page.")
     if not statuses:

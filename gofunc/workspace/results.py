@@ -11,9 +11,11 @@ import pandas as pd
 from gofunc.common.arrays import Array
 from gofunc.evaluation.measures import AspectMeasures
 from gofunc.ranking.doubts import Doubts
+from gofunc.ranking.origin import Origin
 from gofunc.ranking.prediction import Ranking
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
+from gofunc.workspace.records import as_plain, from_plain
 
 
 def as_digits(outcomes: Array) -> str:
@@ -42,12 +44,12 @@ def save_ranking(path: Path, stored: StoredRanking, beside: Bundle | None = None
     )
     baseline = {aspect: as_digits(outcomes) for aspect, outcomes in stored.baseline.items()}
     header, tables, matrices = beside or Bundle({}, {})
-    header = {"held_back": ranking.held_back, "baseline": baseline, **header}
+    header = {"held_back": ranking.held_back, "baseline": baseline, "origin": as_plain(ranking.origin), **header}
     write_bundle(path, Bundle(header, {"pairs": pairs, **tables}, matrices))
 
 
-def load_ranking(path: Path, doubts: Doubts, settings: Settings) -> StoredRanking:
-    """The ranking, with the doubts and their release put on the run's own genes."""
+def load_ranking(path: Path, doubts: Doubts, settings: Settings, origin: Origin | None = None) -> StoredRanking:
+    """The ranking, with the doubts and their release put on the run's own genes. `origin` is for one that has none."""
     header, tables, _ = read_bundle(path)
     release = doubts.release
     genes = tables["pairs"]["gene"].cat
@@ -59,7 +61,9 @@ def load_ranking(path: Path, doubts: Doubts, settings: Settings) -> StoredRankin
     run_genes = genes.categories.astype(str)
     if len(pairs) and not run_genes.equals(release.ids):  # a table with no rows loses its categories
         doubts = replace(doubts, release=release.on_genes(run_genes))
-    ranking = Ranking(doubts.release, settings, pairs, header["held_back"], doubts)
+    if "origin" in header:
+        origin = from_plain(header["origin"], Origin)
+    ranking = Ranking(doubts.release, settings, pairs, header["held_back"], doubts, origin=origin or Origin())
     return StoredRanking(ranking, {aspect: from_digits(digits) for aspect, digits in header["baseline"].items()})
 
 

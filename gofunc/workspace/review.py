@@ -17,7 +17,8 @@ from gofunc.curation.listing import Listing
 from gofunc.curation.queue import STATE_COLUMNS, Decided, Queue, is_in_front
 from gofunc.curation.store import Store
 from gofunc.curation.vetting import Vetting
-from gofunc.evaluation.backtest import MAX_TOP, Outcome, counted, counted_rows
+from gofunc.evaluation.backtest import MAX_TOP, Backtest, Outcome, counted
+from gofunc.evaluation.trust import Shares, TrackRecord
 from gofunc.ranking.prediction import Ranking
 from gofunc.transfer.result import AnnotatedProteome
 from gofunc.workspace import running
@@ -52,6 +53,7 @@ class Review:
     baseline: Mapping[str, Array]
     _listings: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(LISTINGS_HELD))
     _decided: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(1))
+    _shares: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(1))
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod
@@ -128,13 +130,17 @@ class Review:
 
     @property
     @once_per_object
-    def _counted_rows(self) -> dict[str, Array]:
-        return counted_rows(self.ranking.pairs, self.outcomes, self.ranking.settings, self.ranking.annotations)
+    def track_record(self) -> TrackRecord:
+        """A back-test's share of confirmed rows at each rank."""
+        _, newer = self.loaded.pair
+        return TrackRecord.of(Backtest(self.ranking, self.outcomes, self.baseline, until=newer.date))
 
-    def counted_rank(self, row: int) -> int:
-        """How many pairs of its aspect the protocol counts above a row."""
-        aspect = self.ranking.pairs["aspect"].iloc[row]
-        return int(np.searchsorted(self._counted_rows[aspect], row))
+    @cachetools.cachedmethod(
+        lambda self: self._shares, key=lambda _, tested: tested.run.id, lock=lambda self: self._lock
+    )
+    def shares_by(self, tested: "Review") -> Shares:
+        """A back-test's track record at each of this run's rows."""
+        return tested.track_record.shares(self.ranking)
 
     @property
     @once_per_object

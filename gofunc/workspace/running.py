@@ -1,6 +1,6 @@
 """Jobs as the runs of a project: starting one, keeping one that a command did, and finding finished ones."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,9 +14,10 @@ from gofunc.ranking.cautions import ontology_caution
 from gofunc.workspace import runs
 from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs
-from gofunc.workspace.jobs import JOBS, BacktestJob, EvaluationJob, Job, RankingJob
+from gofunc.workspace.jobs import JOBS, EvaluationJob, Job
 from gofunc.workspace.jobs.base import Result
 from gofunc.workspace.loaded import load, ontology_date, ontology_for
+from gofunc.workspace.loading import code_checksum
 from gofunc.workspace.project import Project
 from gofunc.workspace.records import as_plain, from_plain
 from gofunc.workspace.results import StoredMeasures, load_measures
@@ -52,12 +53,13 @@ def _record(job: Job) -> RunRecord:
         job=as_plain(stored),
         key=job.key(),
         has_result=job.has_result_file,
+        code=code_checksum(),
     )
 
 
-def start(project: Project, job: Job) -> Run:
-    """Queue a job, to be done by a process of its own."""
-    run = runs.create(project.runs_folder, _record(job))
+def start(project: Project, job: Job, *, after: Run | None = None) -> Run:
+    """Queue a job, to be done by a process of its own. `after` is a run that is its first step."""
+    run = runs.create(project.runs_folder, replace(_record(job), after=after.id if after else ""))
     runs.start(run)
     return run
 
@@ -133,20 +135,6 @@ def evaluations(project: Project, inputs: Inputs, *, backtest: bool) -> dict[str
         if job.is_backtest == backtest and _truth_files(job.inputs, backtest=backtest) == wanted:
             found[run.title] = run
     return found
-
-
-def _what_is_measured(job: RankingJob) -> tuple[object, ...]:
-    """All but what a back-test and the discovery that it speaks for may differ in."""
-    settings = replace(job.settings, seed=0, aspects=("BP",))
-    return settings, replace(job.inputs, ontologies=()), replace(job.selection, earlier_release=True)
-
-
-def backtest_like(job: RankingJob, among: Iterable[tuple[Run, RankingJob]]) -> Run | None:
-    """The first back-test that measures a job's settings on the same releases."""
-    for run, other in among:
-        if isinstance(other, BacktestJob) and _what_is_measured(other) == _what_is_measured(job):
-            return run
-    return None
 
 
 def run_before(run: Run, finished_jobs: Mapping[Run, Job]) -> Run | None:

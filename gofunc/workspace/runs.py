@@ -75,6 +75,10 @@ class RunRecord:
     """The job's cache key, for a run that a command kept."""
     has_result: bool = True
     """Whether it leaves a result file when it is done."""
+    code: str = ""
+    """The checksum of gofunc's code. A back-test speaks only for runs of the same."""
+    after: str = ""
+    """The id of the back-test that it was queued behind, as the first of two steps."""
 
 
 @dataclass(frozen=True)

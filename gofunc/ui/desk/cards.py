@@ -14,7 +14,6 @@ from gofunc.curation.relations import DEFAULTS, allowed_relations
 from gofunc.curation.stated import of_genes
 from gofunc.data.annotations import EXPERIMENTAL
 from gofunc.data.ontology import Ontology
-from gofunc.evaluation.backtest import MAX_TOP, counts_near
 from gofunc.ui.desk.messages import Json, Preview
 from gofunc.workspace.review import Review
 
@@ -95,20 +94,11 @@ def _support(support: Support, cited_id: str) -> Json:
     return {"witnesses": witnesses, "companions": companions, "papers": support.papers_in_words}
 
 
-def _track_record(review: Review, tested: Review | None, row: int) -> str:
-    if row == NO_ROW or review.queue.is_doubtful[row]:
-        return ""
-    aspect = review.ranking.pairs["aspect"].iloc[row]
-    rank = review.counted_rank(row)
-    if tested is None or aspect not in tested.counted:
-        return "The score only ranks. Run a back-test with these settings to measure how often such rows are confirmed."
-    if rank >= min(MAX_TOP, len(tested.counted[aspect])):
-        return "This is below the ranks that the back-test measured."
-    near = counts_near(tested.counted[aspect], rank)
-    return (
-        f"In the back-test, {near['confirmed']} of the {near['judged']} suggestions around this rank in this aspect "
-        "were later confirmed."
-    )
+def _about_score(review: Review, row: int) -> str:
+    score = review.ranking.pairs["score"].iloc[row]
+    drivers = review.drivers(row)
+    driven = f" It is driven by {drivers}." if drivers else ""
+    return f"The score, {score:.3g}, only orders the list and is no probability.{driven}"
 
 
 def _ancestry(review: Review, gene: int, term: int) -> list[Json]:
@@ -134,13 +124,13 @@ def _alternatives(review: Review, gene: int, term: int) -> list[Json]:
     for other, is_broader, score in review.queue.alternatives(gene, term)[:MOST_TERMS_OFFERED].itertuples(index=False):
         hint = "Broader" if is_broader else "Narrower"
         if not np.isnan(score):
-            hint += f", scores {score:.2f}"
+            hint += ", also suggested"
         offered.append({"label": f"{names[other]} ({ontology.ids[other]})", "hint": hint})
     return offered
 
 
-def card(review: Review, tested: Review | None, gene: int, term: int, row: int) -> Json:
-    """All that is shown beside one pair. `tested` is a back-test with the same settings, if there is one."""
+def card(review: Review, gene: int, term: int, row: int) -> Json:
+    """All that is shown beside one pair."""
     release = review.queue.release
     ontology = release.ontology
     evidence = review.evidence
@@ -157,8 +147,7 @@ def card(review: Review, tested: Review | None, gene: int, term: int, row: int) 
         **_support(evidence.support(release.ids[gene], term), choices[0].with_from),
         "paper": paper and {"label": paper.reference, "address": papers_link(paper.reference), "why": paper.why},
         "choices": [choice._asdict() for choice in choices],
-        "drivers": "" if row == NO_ROW else review.drivers(row),
-        "trackRecord": _track_record(review, tested, row),
+        "aboutScore": "" if row == NO_ROW else _about_score(review, row),
         "ancestry": _ancestry(review, gene, term),
         "alternatives": _alternatives(review, gene, term),
     }

@@ -13,6 +13,7 @@ from gofunc.curation.proposals import PROPOSAL_COLUMNS
 from gofunc.curation.queue import NO_ROW, Pairs, Queue
 from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.backtest import Outcome
+from gofunc.evaluation.trust import Shares
 from gofunc.ui.desk.messages import Json, Request, decision_message, row_key
 from gofunc.workspace.review import Review
 from gofunc.workspace.review_tables import described_pairs
@@ -51,7 +52,9 @@ def _decisions_on(precedents: Precedents, clerk: Clerk, gene: int, term: str) ->
     }
 
 
-def _rows(review: Review, clerk: Clerk, precedents: Precedents, listing: Listing, pairs: Pairs) -> list[Json]:
+def _rows(
+    review: Review, clerk: Clerk, precedents: Precedents, listing: Listing, pairs: Pairs, shares: Shares | None
+) -> list[Json]:
     details = review.queue.release.genes.iloc[pairs.genes]
     table = described_pairs(review, pairs).assign(
         position=pairs.genes,
@@ -70,12 +73,13 @@ def _rows(review: Review, clerk: Clerk, precedents: Precedents, listing: Listing
             "geneName": pair["gene_name"],
             "aspect": ASPECTS[pair["aspect"]],
             "rank": str(pair["rank"]) if is_suggested else "",
-            "score": f"{pair['chain_score']:.2f}" if is_suggested else "",
             "label": pair["label"] if is_suggested else "Not suggested by this run",
             "cautions": list(filter(None, pair["cautions"].split("; "))),
             "proposal": {name: pair[name] for name in PROPOSAL_COLUMNS},
             "links": links_for(pair["db"], pair["gene"], pair["symbol"], pair["term"], pair["name"]),
         }
+        if shares and is_suggested:
+            row |= {"share": shares.in_brief(pair["row"]), "trackRecord": shares.in_words(pair["row"])}
         if outcomes is not None and is_suggested:
             outcome = Outcome(outcomes[pair["row"]])
             row |= {"later": _later(outcome), "isConfirmed": outcome >= Outcome.ELECTRONIC}
@@ -83,7 +87,9 @@ def _rows(review: Review, clerk: Clerk, precedents: Precedents, listing: Listing
     return rows
 
 
-def rows_message(review: Review, clerk: Clerk, listing: Listing, listed: Listed, request: Request) -> Json:
+def rows_message(
+    review: Review, clerk: Clerk, listing: Listing, listed: Listed, request: Request, shares: Shares | None
+) -> Json:
     """The stretch of a list around the row in hand, the rows that the browser holds, and what its curator can undo."""
     anchor = pairs_of(review.queue, [request.anchor] if request.anchor else [])
     anchor_position = np.searchsorted(listed.places, listing.places(anchor)).max(initial=0)
@@ -94,7 +100,7 @@ def rows_message(review: Review, clerk: Clerk, listing: Listing, listed: Listed,
     with clerk.store.reading() as ledger:
         precedents = clerk.precedents(ledger, both.genes.tolist())
         steps = ledger.latest_steps(request.curator, STEPS_TO_UNDO)
-    rows = _rows(review, clerk, precedents, listing, both)
+    rows = _rows(review, clerk, precedents, listing, both, shares)
     held_rows = rows[len(stretch.rows) :]
     found = {row_key(row["gene"], row["term"]) for row in held_rows}
     return {

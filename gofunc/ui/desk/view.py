@@ -11,6 +11,7 @@ from gofunc.curation.grid import Grid
 from gofunc.curation.listing import Listed
 from gofunc.curation.queue import Decided
 from gofunc.curation.states import State
+from gofunc.evaluation.trust import Shares
 from gofunc.ui import shell
 from gofunc.ui.desk.cards import card, preview_message
 from gofunc.ui.desk.messages import Json, Request
@@ -62,8 +63,8 @@ class Desk:
 
     project: Project
     review: Review
-    tested: Review | None
-    """A back-test with the run's settings, if there is one."""
+    shares: Shares | None
+    """The run's track record, if it has a back-test."""
     view: View
     status: str
     """What stands under the list while there is nothing else to say."""
@@ -108,12 +109,13 @@ class Desk:
             "reasons": REASONS,
             "codes": EVIDENCE_NAMES,
             "status": view.about or self.status,
+            "hasTrackRecord": self.shares is not None,
             "caution": self.caution,
             "summary": _summary(view, listed),
             "emptyWords": self._empty_words(listed, decided),
             "annotations": view.annotations,
             "grid": view.grid and _grid_message(view.grid, decided),
-            **rows_message(review, clerk, listing, listed, request),
-            "cards": [card(review, self.tested, *map(int, pair)) for pair in zip(*wanted, strict=True)],
+            **rows_message(review, clerk, listing, listed, request, self.shares),
+            "cards": [card(review, *map(int, pair)) for pair in zip(*wanted, strict=True)],
             "preview": request.preview and preview_message(review, clerk, request.preview),
         }

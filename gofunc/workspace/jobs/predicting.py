@@ -1,8 +1,9 @@
 """The jobs that rank novel annotations."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -11,14 +12,17 @@ from gofunc.curation.focus import Focus
 from gofunc.curation.lookup import genes_named
 from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
+from gofunc.data.scored import with_scores
 from gofunc.evaluation.backtest import TOP, Backtest, LaterRelease, backtest
 from gofunc.ranking.chains import suggestions
+from gofunc.ranking.origin import MAY_HAVE_SEEN_THE_ANSWERS, Origin, for_score_table
 from gofunc.ranking.prediction import DEPTH, Ranking, rank
 from gofunc.ranking.settings import MAX_SHARE, Settings
 from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.jobs.base import Job, Result
 from gofunc.workspace.loading import load_features
 from gofunc.workspace.results import StoredRanking, load_ranking, save_ranking
+from gofunc.workspace.stored_files import checksum, known_checksum
 
 # The proposals and the ranker are imported where they are used, so that the other jobs' commands start sooner.
 if TYPE_CHECKING:
@@ -32,11 +36,23 @@ class RankingJob(Job[Result]):
     purpose: ClassVar[str]
 
     settings: Settings = field(default_factory=Settings)
+    scores: Path | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.scores is not None:
+            object.__setattr__(self, "scores", Path(self.scores))
+            object.__setattr__(self, "settings", for_score_table(self.settings))
+
+    @property
+    def ranked_by(self) -> str:
+        """The model's title, or the name of the table that takes its place."""
+        return self.scores.name if self.scores else self.settings.scorer.title
 
     @property
     def title(self) -> str:
         settings = self.settings
-        facts = [settings.scorer.title]
+        facts = [self.ranked_by]
         if settings.scorer.default_p is not None:
             facts.append(f"p = {settings.p:g}")
         facts.append("IEA to upgrade" if settings.upgrade else settings.protocol)
@@ -50,6 +66,28 @@ class RankingJob(Job[Result]):
     def model_runs(self) -> list[Settings]:
         return [self.settings]
 
+    def paths(self) -> list[Path]:
+        return [*super().paths(), *filter(None, [self.scores])]
+
+    def moved(self, move: Callable[[Path], Path]) -> Self:
+        return replace(super().moved(move), scores=self.scores and move(self.scores))
+
+    def _to_rank(self) -> Dataset:
+        """The dataset, with any table of scores. Only a run reads that table."""
+        if self.scores is None:
+            return self.dataset
+        checksum(self.scores)  # refuses a stored copy that is damaged
+        return with_scores(self.dataset, self.scores)
+
+    def _origin_by_files(self) -> Origin:
+        """For a run that was saved with no origin. Its files stand for the kinds of input, so that none is read."""
+        inputs = self.inputs
+        selection = self.selection
+        files = [*inputs.features, *(inputs.other_species if selection.other_species else ())]
+        kinds = frozenset([*map(known_checksum, files), *(selection.feature_sets or ())])
+        has_earlier = inputs.previous or (inputs.newer and not self.is_backtest)
+        return Origin(kinds, had_earlier_release=bool(selection.earlier_release and has_earlier))
+
     def with_chains(self, ranking: Ranking) -> Ranking:
         """A ranking with what the queue adds to each pair: its chain, label and cautions."""
         from gofunc.models.ranker import rests_on_sequence
@@ -61,7 +99,8 @@ class RankingJob(Job[Result]):
         """Open what `save` wrote. Its lanes are those of today's doubts, whichever version saved it."""
         loaded = self.loaded
         source = loaded.source(backtest=self.is_backtest)
-        stored = load_ranking(path, doubts_of(loaded, source, backtest=self.is_backtest), self.settings)
+        doubts = doubts_of(loaded, source, backtest=self.is_backtest)
+        stored = load_ranking(path, doubts, self.settings, self._origin_by_files())
         ranking = stored.ranking
         pairs = ranking.pairs
         if not self.settings.strict:
@@ -85,6 +124,8 @@ class DiscoverJob(RankingJob["Suggestions"]):
         Which of them the model may see, beside the release.
     settings
         The model and the protocol.
+    scores
+        Another tool's table of gene, term and score, to rank in the place of a model.
     depth
         The ranking is complete down to this many pairs of each aspect.
     focus
@@ -121,7 +162,7 @@ class DiscoverJob(RankingJob["Suggestions"]):
         from gofunc.curation.suggestions import Suggestions
 
         self._refuse_scheduler(scheduler)
-        dataset = self.dataset
+        dataset = self._to_rank()
         scope = self.focus.scope(dataset.annotations, dataset.links, self.settings.aspects)
         ranking = rank(
             dataset,
@@ -150,6 +191,8 @@ class BacktestJob(RankingJob[Backtest]):
         Which of them the model may see, beside the older release.
     settings
         The model and the protocol.
+    scores
+        Another tool's table of gene, term and score, to rank in the place of a model.
     top
         How many predictions to count in each aspect.
     """
@@ -163,9 +206,12 @@ class BacktestJob(RankingJob[Backtest]):
     def is_backtest(self) -> bool:
         return True
 
+    def cautions(self) -> list[str]:
+        return [*super().cautions(), *([MAY_HAVE_SEEN_THE_ANSWERS] if self.scores else [])]
+
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Backtest:
         self._refuse_scheduler(scheduler)
-        dataset = self.dataset
+        dataset = self._to_rank()
         later = LaterRelease.of(dataset, self.loaded.pair[1])
         rules = self.loaded.taxon_rules
         return backtest(

@@ -92,6 +92,7 @@ class Card {
         " ",
         between(" · ", [...links, deskLink(desk, "Grid", { view: "Grid", under: row.term })]),
       ),
+      row.trackRecord && element("p.record", {}, row.trackRecord),
     ];
   }
 
@@ -153,7 +154,7 @@ class Card {
           : element("p.line", {}, "No closely related gene has the term."),
         card.companions.length > 0 && element("h4", {}, "What this gene has that goes with the term"),
         card.companions.map(companion),
-        card.drivers && element("p.caption.definition", {}, `The score is driven by ${card.drivers}.`),
+        card.aboutScore && element("p.caption.definition", {}, card.aboutScore),
       ),
     ];
   }
@@ -204,7 +205,7 @@ class Card {
     const card = cards.get(rows.handKey);
     const empty = rows.handKey === null ? data.emptyWords : "Opening the row…";
     Object.assign(this.headline.dataset, { gene: row?.gene ?? "", term: row?.term ?? "" });
-    redraw(this.headline, [data.view, row ? rows.handKey : empty], () =>
+    redraw(this.headline, [data.view, row ? rows.handKey : empty, row?.trackRecord], () =>
       row ? this.drawHeadline(row) : element("p.notice", {}, empty),
     );
     const standing = row && rows.standing(row);

@@ -46,7 +46,7 @@ class RowList {
     const key = keyOf(row);
     const decision = rows.standing(row).at(-1)?.decision;
     const mark = MARKS[decision] ?? (row.around.length ? "– Retired" : "");
-    const facts = [row.rank, row.score, mark, rows.ticks.has(key), typedKeys.has(key)];
+    const facts = [this.desk.data.hasTrackRecord, row.rank, row.share, mark, rows.ticks.has(key), typedKeys.has(key)];
     redraw(line, facts, () => [
       element(
         "td.tick",
@@ -69,14 +69,14 @@ class RowList {
         mark && element(`span.badge.${decision ?? ""}`, {}, mark),
         typedKeys.has(key) && element("span.badge.warning", {}, "✎ typed"),
       ),
-      element("td.number", {}, row.score),
+      this.desk.data.hasTrackRecord && element("td.number", { title: row.trackRecord ?? "" }, row.share),
     ]);
     line.ariaSelected = String(key === rows.handKey);
   }
 
   draw() {
-    const { rows, drafts } = this.desk;
-    const headings = ["", "Rank", "Gene", "Suggested term", "Score"];
+    const { rows, drafts, data } = this.desk;
+    const headings = ["", "Rank", "Gene", "Suggested term", ...(data.hasTrackRecord ? ["Confirmed"] : [])];
     redraw(this.head, headings, () =>
       element(
         "tr",

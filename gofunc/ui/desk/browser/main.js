@@ -97,8 +97,7 @@ class DeskPage {
       ? "There is no next row here. Pick one to go on."
       : "More rows are on their way.";
     const words = [desk.message || keysAreOff || (desk.isAtEnd && why), savingInWords(desk.courier)].filter(Boolean);
-    const aboutRun = [desk.data.status, desk.cards.get(desk.rows.handKey)?.trackRecord];
-    this.status.textContent = words.join(" ") || aboutRun.filter(Boolean).join(" ");
+    this.status.textContent = words.join(" ") || desk.data.status;
     this.status.dataset.waiting = waitingSteps.keys().length;
   }
 }
