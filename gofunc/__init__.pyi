@@ -20,6 +20,9 @@ from .evaluation.trust import TrackRecord as TrackRecord
 from .formats.taxa import TaxonRules as TaxonRules
 from .ranking.prediction import Ranking as Ranking
 from .ranking.settings import Settings as Settings
+from .transfer.exports import GafDetails as GafDetails
+from .transfer.exports import ProteomeExport as ProteomeExport
+from .transfer.summary import ProteomeSummary as ProteomeSummary
 from .workspace.inputs import Inputs as Inputs
 from .workspace.inputs import Selection as Selection
 from .workspace.jobs import BacktestJob as BacktestJob

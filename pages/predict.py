@@ -9,6 +9,7 @@ from gofunc.ranking.origin import MAY_HAVE_SEEN_THE_ANSWERS
 from gofunc.ranking.settings import Settings
 from gofunc.ui import controls, progress, shell, state
 from gofunc.ui.controls import KEPT
+from gofunc.ui.proteome import annotating
 from gofunc.workspace import backtests, running
 from gofunc.workspace.inputs import Selection
 from gofunc.workspace.jobs import BacktestJob, DiscoverJob, RankingJob
@@ -22,6 +23,7 @@ PURPOSES = {
     DiscoverJob.purpose: "Only predict from the latest release, and fill the review queue.",
 }
 
+annotating.take_over()
 shell.heading("Predict", "Which classifier, which p, which feature sets?")
 project, inputs = state.require_data()
 st.session_state.update(st.session_state.pop("take-to-predict", {}))

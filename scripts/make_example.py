@@ -2,17 +2,21 @@
 
 usage: python scripts/make_example.py DATA
 
-DATA holds the files named below, in the folders ontology/, annotations/ and features/.
+DATA holds the files named below, in the folders ontology/, annotations/ and features/. DIAMOND must be on PATH.
 """
 
 import gzip
 import lzma
 import re
+import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
+
+from gofunc.data.search import SETTINGS
 
 OUT = Path(__file__).parent.parent / "gofunc" / "example"
 HITS_KEPT = 2
@@ -27,6 +31,7 @@ GENE = 1
 SYMBOL = 2
 EVIDENCE = 6
 WITH_FROM = 7
+NAME = 9
 EXTENSION = 15
 # Positions in a row of BLAST's table.
 QUERY = 0
@@ -99,6 +104,43 @@ def related_genes(theirs: list[Row], zebrafish: list[Row], hits: list[Row]) -> s
     return namesakes | best_subjects(hits, among={row[GENE] for row in theirs})
 
 
+def records_of(fasta: list[str], proteins: set[str]) -> list[str]:
+    """The lines of some proteins' records."""
+    lines = []
+    is_kept = False
+    for line in fasta:
+        if line.startswith(">"):
+            is_kept = line[1:].split()[0] in proteins
+        if is_kept:
+            lines.append(line)
+    return lines
+
+
+def search(queries: list[str], subjects: list[str]) -> list[str]:
+    """A BLAST table, with the settings of gofunc's own searches."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "queries.fa").write_text("\n".join(queries))
+        Path(folder, "subjects.fa").write_text("\n".join(subjects))
+        for arguments in ("makedb --in subjects.fa", f"blastp --query queries.fa --out hits {SETTINGS}"):
+            subprocess.run(["diamond", *arguments.split(), "--db", "subjects", "--quiet"], cwd=folder, check=True)
+        return Path(folder, "hits").read_text().splitlines()
+
+
+def write_proteome(fasta: list[str], rows: list[Row]) -> None:
+    """The same sequences, with their names in the headers, as UniProt gives them."""
+    about = {row[GENE]: f" {row[NAME]} OS=Danio rerio GN={row[SYMBOL]}" for row in rows}
+    lines = [f">sp|{line[1:]}{about.get(line[1:], '')}" if line.startswith(">") else line for line in fasta]
+    write("zebrafish-proteome.fasta", lines)
+
+
+def write_reference(data: Path, proteome: list[str], rows: list[Row], genes: set[str]) -> None:
+    """The sequences of the curated human genes, and the hits among them of the proteome and of themselves."""
+    curated = {row[GENE] for row in rows if row[EVIDENCE] != "IEA"} & genes
+    fasta = records_of(read_lines(data / "features" / "human-swissprot-2014.fasta.gz"), curated)
+    write("human-sequences-2014.fasta", fasta)
+    write("hits-in-human-2014.tsv", search(proteome + fasta, fasta))
+
+
 def main(data: Path) -> None:
     write_ontology(data, "go-2014-10")
     write_ontology(data, "go-2019-01")
@@ -111,6 +153,7 @@ def main(data: Path) -> None:
     write_release("zebrafish-2014-09", older, proteins)
     write_release("zebrafish-2019-01", read_release(data, "zebrafish-2019-01"), proteins)
     write_domains(older)
+    write_proteome(fasta, older)
 
     hits = read_rows(data / "features" / "zebrafish-diamond-2014.tsv.gz")
     hits.sort(key=lambda hit: (hit[QUERY], -float(hit[BIT_SCORE])))
@@ -120,6 +163,8 @@ def main(data: Path) -> None:
         related = related_genes(theirs, older, hits)
         write_release(name, theirs, related)
         bundled |= related
+        if name.startswith("human"):
+            write_reference(data, fasta, theirs, related)
     write("zebrafish-diamond-2014.tsv", ["\t".join(hit) for hit in hits if hit[SUBJECT] in bundled])
 
 

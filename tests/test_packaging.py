@@ -27,7 +27,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_has_the_config_but_no_secrets_and_a_small_example(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert [name for name in names if ".streamlit" in name] == ["gofunc/dashboard/.streamlit/config.toml"]
-    assert sum(path.stat().st_size for path in example.INPUTS.paths()) < 8e6
+    assert sum(path.stat().st_size for path in example.FOLDER.glob("*.xz")) < 12e6
     assert {"gofunc/py.typed", "gofunc/__init__.pyi"} <= set(names)
     assert {f"gofunc/formats/go_taxa/{name}" for name in ("constraints.tsv", "taxa.tsv", "CREDITS.md")} <= set(names)
 

@@ -8,6 +8,7 @@ import click
 from gofunc.cli import options
 from gofunc.cli.options import FILE, OUT, FileOptions, ModelOptions, if_given
 from gofunc.cli.output import check_out, say, write_table
+from gofunc.cli.proteome_formats import SCORES, FormatOptions, format_options
 from gofunc.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,13 +36,17 @@ def _say_precision(result: "AnnotatedProteome") -> None:
     help="The references' rows to transfer. IEA rows never are.  [default: experiment]",
 )
 @options.out
+@format_options
 @click.option("--precision", type=OUT, help="Also write the precision at each cut-off and level of similarity.")
 @click.option("--stated", type=OUT, help="Also write each protein's most specific terms, with their support.")
-@click.option("--cutoff", type=click.FloatRange(0.01, 1), help="The least score of those terms.  [default: 0.4]")
+@click.option(
+    "--cutoff", type=click.FloatRange(0.01, 1), help="The least score for --stated and --format.  [default: 0.4]"
+)
 @options.one_model
 def annotate(
     files: FileOptions,
     model: ModelOptions,
+    formats: FormatOptions,
     evidence: str | None,
     out: Path,
     precision: Path | None,
@@ -52,11 +57,11 @@ def annotate(
 
     Give each reference as --other-species and --other-sequences. Name the organism with --taxon, by number or name.
     """
-    from gofunc.cli.working import done, inputs_of
+    from gofunc.cli.working import done, inputs_of, project_of
     from gofunc.workspace.jobs import AnnotateJob
 
-    if cutoff is not None and not stated:
-        raise InputError("--cutoff chooses the terms that --stated writes. Give that too: --out has every score.")
+    if cutoff is not None and not stated and formats.format == SCORES:
+        raise InputError("--cutoff chooses the terms for --stated or --format. Without those, --out has every score.")
     if not files.proteome and not files.project:
         raise InputError("Give the FASTA file of the proteins, or name a project that has one with --project.")
     outs = [path for path in (out, precision, stated) if path]
@@ -67,9 +72,10 @@ def annotate(
     )
     for path in outs:
         check_out(path, job.paths())
+    write_out = formats.writer(job.loaded, project_of(files, job.inputs), cutoff, out)
     with done(job, files) as result:
         _say_precision(result)
-        write_table(out, result.table(), "scores")
+        write_out(result)
         if precision:
             write_table(precision, result.precision, "rows of precision")
         if stated:

@@ -103,10 +103,10 @@ def fetch(organism: str, releases: tuple[str, ...], features: bool, project: str
 @_folder
 def example(out: Path) -> None:
     """Copy the bundled example's files to a folder."""
-    from gofunc.workspace.example_files import FOLDER, INPUTS
+    from gofunc.workspace.example_files import FOLDER, INPUTS, PROTEOME
 
     check_outside_workspace(out)
-    _copy(INPUTS.paths(), out)
+    _copy(dict.fromkeys([*INPUTS.paths(), *PROTEOME.paths()]), out)
     source, target = FOLDER / "CREDITS.md", out / "CREDITS.md"
     if _would_replace(source, target):
         say(f"{target} is left as it is, and the example's credits go beside it.")

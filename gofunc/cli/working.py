@@ -11,7 +11,7 @@ from gofunc.cli.options import FileOptions
 from gofunc.cli.output import check_out, progress_bar, say
 from gofunc.common.errors import InputError
 from gofunc.data.releases import SPLIT_CAVEAT
-from gofunc.workspace import migration, projects
+from gofunc.workspace import example_files, migration, projects
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.loaded import LoadedInputs, load
 from gofunc.workspace.project import Project
@@ -39,6 +39,8 @@ def inputs_of(files: FileOptions) -> Inputs:
         raise InputError(f"Give {lacking}, or name a project that has one with --project.")
     if files.project.casefold() == projects.EXAMPLE and not projects.example().inputs().ready:
         projects.with_example_files()
+    if files.project.casefold() == example_files.PROTEOME_PROJECT_NAME and not projects.find(files.project):
+        projects.with_example_files(proteome=True)
     own = projects.named(files.project).inputs()
     if given.older or given.proteome:
         inputs = replace(given, ontologies=own.ontologies)

@@ -3,15 +3,20 @@
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import Ontology
-from gofunc.workspace.example_files import FOLDER, INPUTS
+from gofunc.workspace.example_files import FOLDER, INPUTS, PROTEOME
 from gofunc.workspace.loaded import load
 
-__all__ = ["CREDIT", "FOLDER", "INPUTS", "dataset", "latest", "ontology", "releases"]
+__all__ = ["CREDIT", "FOLDER", "INPUTS", "PROTEOME", "PROTEOME_CREDIT", "dataset", "latest", "ontology", "releases"]
 
 CREDIT = (
     "Zebrafish Swiss-Prot proteins, September 2014 to January 2019, with the ontologies of October 2014 and January "
     "2019, and a slice of the human and mouse annotations of September 2014. From the Gene Ontology Consortium and "
     "UniProt, CC BY 4.0."
+)
+PROTEOME_CREDIT = (
+    "Zebrafish Swiss-Prot proteins, as if nobody had annotated them, with a slice of the human annotations and "
+    "sequences of 2014 as their reference. It needs no DIAMOND. From the Gene Ontology Consortium and UniProt, "
+    "CC BY 4.0."
 )
 _FOR_BACKTESTS = INPUTS.on_ontology(INPUTS.ontologies[0])
 

@@ -53,7 +53,7 @@ class Panel:
     ) -> "Panel":
         """Match every file to its species by the ids in it. A file that fits none is refused."""
         whole = Pool.of([proteome.release, *references])
-        sequences = _placed_sequences(sequence_files, whole, links)
+        sequences = placed_sequences(sequence_files, whole, links)
         sequences = pd.concat([proteome.sequences.reset_index(drop=True), sequences])
         has_sequence = np.isin(np.arange(whole.starts[-1]), sequences.index)
         used = []
@@ -159,7 +159,7 @@ def _fits_none(name: str, ids: pd.Index, releases: Sequence[Annotations]) -> Inp
     )
 
 
-def _placed_sequences(files: Sequence[SequenceFile], pool: Pool, links: Links) -> pd.Series:
+def placed_sequences(files: Sequence[SequenceFile], pool: Pool, links: Links) -> pd.Series:
     """The references' amino acids by number. Of a gene's several proteins, the longest stands for it."""
     placed = [pd.Series([], dtype=str, index=np.zeros(0, int))]
     in_turn = list(range(1, len(pool.releases)))

@@ -116,13 +116,15 @@ class AnnotatedProteome:
         scores = as_csr(self.scores.matrix.multiply(self.statable))
         return with_data(scores, scores.data * (scores.data >= cutoff))
 
-    def stated(self, cutoff: float = DEFAULT_CUTOFF) -> pd.DataFrame:
+    def stated(self, cutoff: float = DEFAULT_CUTOFF, *, without: Matrix | None = None) -> pd.DataFrame:
         """The annotations to publish: each protein's most specific terms that have support and may be annotated to.
 
         Parameters
         ----------
         cutoff
             The least score, from 0.01 to 1.
+        without
+            Protein × term: pairs to leave out, so that broader terms take their place.
 
         Returns
         -------
@@ -133,6 +135,8 @@ class AnnotatedProteome:
             raise InputError(f"The cut-off must be from {LOWEST} to 1, not {cutoff}.")
         ontology = self.release.ontology
         scores = self._statable_from(cutoff)
+        if without is not None:
+            scores = as_csr(scores - scores.multiply(without))
         scores = with_data(scores, scores.data * (_best_below(scores, ontology) == 0))
         order = np.lexsort((-scores.data, entry_rows(scores)))
         genes, terms = entry_rows(scores)[order], scores.indices[order]

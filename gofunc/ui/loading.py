@@ -1,6 +1,6 @@
 """The ways in for files: the example, uploads, stored files and downloads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -58,6 +58,21 @@ ROLES = {
         "Other species",
         "Their annotations. These help the ranker more than anything else.",
     ),
+    "other_sequences": _Role(
+        "Other species' sequences",
+        "Other species' sequences",
+        "Their proteins, as FASTA under the ids of their annotations. DIAMOND then links their genes to yours.",
+    ),
+    "proteome": _Role(
+        "Proteome",
+        "FASTA file",
+        "Amino acids, plain or compressed, with one sequence for each gene if you can.",
+    ),
+    "tool_annotations": _Role(
+        "Another tool's annotations",
+        "Another tool's annotations",
+        "GO terms for your proteins from eggNOG-mapper, InterProScan, PANNZER, Blast2GO or a table of your own.",
+    ),
     "id_maps": _Role(
         "Id map",
         "GPI files and id maps",
@@ -89,7 +104,15 @@ ROLES = {
         "gaf-eco-mapping-derived.txt, for GPAD files with finer ECO ids.",
     ),
 }
-READING = "Reading the files… A new ontology takes a few seconds, and a proteome's sequences longer."
+_FOR_A_PROTEOME = {
+    "ontologies": _Role("Ontology", "OBO file", "go-basic.obo, plain or compressed, and as new as the references."),
+    "other_species": _Role("Reference species", "Or upload their annotations", "GAF, GPAD or gene2go: one for each."),
+    "other_sequences": _Role(
+        "Reference sequences", "and their sequences", "FASTA or a UniProt export, under the ids of the annotations."
+    ),
+}
+READING = "Reading the files… A new ontology takes a few seconds."
+READING_THE_EXAMPLE = "Reading the example… The first time takes a few seconds."
 USUAL_GAP = timedelta(days=4 * 365)
 """Between the releases of a back-test, as in Domeniconi et al."""
 
@@ -99,9 +122,10 @@ def loads_so_far() -> int:
     return st.session_state.get("loads", 0)
 
 
-def _show_loaded(project: Project, message: str) -> None:
+def show_loaded(project: Project, message: str) -> None:
     project_bar.switch_to(project)
     st.session_state["loads"] = loads_so_far() + 1
+    st.query_params.pop("start", None)
     shell.tell(message, shell.Tone.SUCCESS)
     st.rerun()
 
@@ -109,22 +133,28 @@ def _show_loaded(project: Project, message: str) -> None:
 def _load(new: NewFiles, stored_before: Sequence[Path], *, here: bool = False) -> None:
     """With `here`, a release goes to the open project even if it does not say which organism it is of."""
     opened = project_bar.opened()
+    place = partial(placing.load_into, opened) if opened and here else partial(placing.load_by_organism, opened)
+    load_with(partial(place, new), new, stored_before)
+
+
+def load_with(place: Callable[[], Project], new: NewFiles, stored_before: Sequence[Path]) -> None:
+    """Open the project in which `place` puts some files. If it refuses them, those that are new are not kept."""
     try:
         with st.spinner(READING):
-            project = placing.load_into(opened, new) if opened and here else placing.load_by_organism(opened, new)
+            project = place()
     except InputError:
         with suppress(InputError):
             storage.delete_files({file.path for file in new.files} - set(stored_before))
         raise
-    _show_loaded(project, f"Loaded into the project '{project.name}'.")
+    show_loaded(project, f"Loaded into the project '{project.name}'.")
 
 
 def example_button(*, primary: bool) -> None:
     if st.button("Load the example", type="primary" if primary else "secondary", icon=":material/science:"):
-        with st.spinner("Reading the example… The first time takes a few seconds."):
+        with st.spinner(READING_THE_EXAMPLE):
             project = projects.with_example_files()
             loaded.check(project.inputs())
-        _show_loaded(project, f"The example is open, in its own project '{project.name}'.")
+        show_loaded(project, f"The example is open, in its own project '{project.name}'.")
     st.caption(example.CREDIT)
 
 
@@ -133,11 +163,10 @@ def stored_file_label(path: Path) -> str:
     return f"{path.name} ({facts.st_size / 1e6:.1f} MB, stored {datetime.fromtimestamp(facts.st_mtime):%d %b %Y %H:%M})"
 
 
-def _file_field(role: str, stored: Sequence[Path]) -> list[UploadedFile | Path]:
+def _file_field(role: str, stored: Sequence[Path], words: _Role, key: str) -> list[UploadedFile | Path]:
     """The files that are uploaded for a role, or picked for it from those already stored."""
     several = role in SEVERAL_ROLES
-    label, about = ROLES[role].label, ROLES[role].about
-    key = f"{role}-{loads_so_far()}"
+    label, about = words.label, words.about
     given: list[UploadedFile | Path] = []
     if several:
         given += st.file_uploader(label, accept_multiple_files=True, help=about, key=key)
@@ -145,7 +174,7 @@ def _file_field(role: str, stored: Sequence[Path]) -> list[UploadedFile | Path]:
         given.append(upload)
     if stored:
         given += st.multiselect(
-            f"{ROLES[role].name}, from the stored files",
+            f"{words.name}, from the stored files",
             stored,
             format_func=stored_file_label,
             max_selections=None if several else 1,
@@ -157,15 +186,23 @@ def _file_field(role: str, stored: Sequence[Path]) -> list[UploadedFile | Path]:
     return given
 
 
-def _file_fields(roles: Sequence[str], stored: Sequence[Path]) -> dict[str, list[UploadedFile | Path]]:
+def _roles(*, of_proteome: bool) -> dict[str, _Role]:
+    return ROLES | _FOR_A_PROTEOME if of_proteome else ROLES
+
+
+def file_fields(
+    roles: Sequence[str], stored: Sequence[Path], *, of_proteome: bool = False
+) -> dict[str, list[UploadedFile | Path]]:
+    """A row of fields, and the files that each role was given."""
     given = {}
     for column, role in zip(st.columns(len(roles)), roles, strict=True):
         with column.container(key=f"upload-{role}", gap="xsmall"):
-            given[role] = _file_field(role, stored)
+            words = _roles(of_proteome=of_proteome)[role]
+            given[role] = _file_field(role, stored, words, key=f"{role}-{loads_so_far()}")
     return given
 
 
-def _kept(given: dict[str, list[UploadedFile | Path]]) -> list[RoleFile]:
+def kept(given: dict[str, list[UploadedFile | Path]]) -> list[RoleFile]:
     for role, files in given.items():
         if len(files) > 1 and role not in SEVERAL_ROLES:
             raise InputError(f"{ROLES[role].name}: there is both an upload and a stored file. Remove one of them.")
@@ -178,11 +215,11 @@ def _kept(given: dict[str, list[UploadedFile | Path]]) -> list[RoleFile]:
 
 def upload_form(project: Project | None, inputs: Inputs) -> None:
     stored = stored_paths()
-    given = _file_fields(["ontologies", "older", "newer"], stored)
+    given = file_fields(["ontologies", "older", "newer"], stored)
     with st.expander("Features, other species and more"):
-        given |= _file_fields(["features", "other_species", "id_maps"], stored)
-        given |= _file_fields(["previous", "later", "eco_mapping"], stored)
-        given |= _file_fields(["go_tables", "taxon_rules"], stored)
+        given |= file_fields(["features", "other_species", "other_sequences"], stored)
+        given |= file_fields(["previous", "later", "id_maps"], stored)
+        given |= file_fields(["go_tables", "taxon_rules", "eco_mapping"], stored)
         about = "Only for a release that holds several species."
         taxon = st.text_input("Taxon to keep", placeholder="Such as 9606", help=about, key=f"taxon-{loads_so_far()}")
     afresh = False
@@ -196,7 +233,7 @@ def upload_form(project: Project | None, inputs: Inputs) -> None:
         here = st.checkbox("If the release names no organism, load it into this project all the same", help=about)
     if st.button("Load these files", type="primary", disabled=not any(given.values())):
         with shell.errors_shown():
-            _load(NewFiles(files=_kept(given), taxon=tuple(gene_list(taxon)), afresh=afresh), stored, here=here)
+            _load(NewFiles(files=kept(given), taxon=tuple(gene_list(taxon)), afresh=afresh), stored, here=here)
 
 
 def fetch_form() -> None:
@@ -219,10 +256,10 @@ def fetch_form() -> None:
         if wants_all:
             _download(organism, [day for day in (older, newer) if day.strip()], features)
         elif wants_tables:
-            _load_with_tables([], _progress_bar())
+            _load_with_tables([], progress_bar())
 
 
-def _progress_bar() -> Progress:
+def progress_bar() -> Progress:
     bar = st.empty()
 
     def advance(share: float, step: str) -> None:
@@ -231,8 +268,11 @@ def _progress_bar() -> Progress:
     return advance
 
 
-def _show_failure(failure: str) -> None:
-    message, _, address = failure.partition(" from http")
+def show_failure(failure: str) -> None:
+    message, has_address, address = failure.partition(" from http")
+    if not has_address:
+        shell.error(failure)
+        return
     st.error(shell.plain(f"{message}, and upload it:"))
     st.code(f"http{address}", language=None, wrap_lines=True)
 
@@ -241,11 +281,11 @@ def _download(organism: str, releases: list[str], features: bool) -> None:
     from gofunc.workspace import fetch
 
     downloads = fetch.plan(organism, releases, features=features)
-    progress = _progress_bar()
+    progress = progress_bar()
     try:
         files = fetch.fetch(downloads, progress)
     except InputError as error:
-        _show_failure(str(error))
+        show_failure(str(error))
         return
     _load_with_tables(files, progress)
 
@@ -257,13 +297,13 @@ def _load_with_tables(files: list[tuple[str, Path]], progress: Progress) -> None
     tables = fetch.fetch_tables(progress)
     if not files and not tables.files:
         for failure in tables.failures:
-            _show_failure(failure)
+            show_failure(failure)
         return
     if tables.failures:
         shell.tell("\n".join(tables.failures), shell.Tone.ERROR)
     stored_before = stored_paths()
-    kept = [RoleFile(role, keep_copy(path)) for role, path in [*files, *tables.files]]
-    _load(NewFiles(files=kept, afresh=bool(files)), stored_before)
+    copies = [RoleFile(role, keep_copy(path)) for role, path in [*files, *tables.files]]
+    _load(NewFiles(files=copies, afresh=bool(files)), stored_before)
 
 
 def _unload(project: Project, file: RoleFile) -> None:
@@ -284,7 +324,7 @@ def loaded_files(project: Project, inputs: Inputs) -> None:
     for file in files:
         is_needed = file.role == "ontologies" and len(inputs.ontologies) == 1 and len(files) > 1
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{ROLES[file.role].name}: {file.path.name}")
+            st.text(f"{_roles(of_proteome=bool(inputs.proteome))[file.role].name}: {file.path.name}")
             if not is_needed:
                 unload = shell.action(partial(_unload, project, file))
                 key = f"unload-{file.role}-{file.path}"

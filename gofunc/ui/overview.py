@@ -21,23 +21,23 @@ EXAMPLES_SHOWN = 4
 LINES_SHOWN = 20
 
 
-def _card(title: str, name: str, *facts: str) -> None:
+def card(title: str, name: str, *facts: str) -> None:
     with st.container(border=True, gap="xsmall", height="stretch"):
         st.caption(title)
         st.markdown(f"**{shell.plain(name)}**")
         st.text("\n".join(fact for fact in facts if fact))
 
 
-def _ontology_card(title: str, source: LoadedInputs) -> None:
+def ontology_card(title: str, source: LoadedInputs) -> None:
     ontology = source.ontology
-    _card(title, source.ontology_path.name, f"{len(ontology):,} terms", f"version {ontology.version}")
+    card(title, source.ontology_path.name, f"{len(ontology):,} terms", f"version {ontology.version}")
 
 
 def _release_card(title: str, release: Annotations) -> None:
     curated = release.counts_as("curated").mean()
     about = [species_name(release.taxon), f"to {release.date}" if release.date else ""]
     sizes = f"{len(release.ids):,} genes, {len(release):,} rows, {curated:.0%} curated"
-    _card(title, release.name, sizes, ", ".join(fact for fact in about if fact))
+    card(title, release.name, sizes, ", ".join(fact for fact in about if fact))
 
 
 def _cards(newest: LoadedInputs, for_backtests: LoadedInputs) -> None:
@@ -45,19 +45,19 @@ def _cards(newest: LoadedInputs, for_backtests: LoadedInputs) -> None:
     if not inputs.can_backtest:
         first, second, _ = st.columns(3)
         with first:
-            _ontology_card("Ontology", newest)
+            ontology_card("Ontology", newest)
         with second:
             _release_card("Release", newest.latest)
         return
     has_two_ontologies = for_backtests.ontology_path != newest.ontology_path
     columns = iter(st.columns(4 if has_two_ontologies else 3))
     with next(columns):
-        _ontology_card("Ontology for back-tests" if has_two_ontologies else "Ontology", for_backtests)
+        ontology_card("Ontology for back-tests" if has_two_ontologies else "Ontology", for_backtests)
     with next(columns):
         _release_card("Older release (split)" if inputs.split_at else "Older release", for_backtests.pair[0])
     if has_two_ontologies:
         with next(columns):
-            _ontology_card("Ontology for Discover, Review and Export", newest)
+            ontology_card("Ontology for Discover, Review and Export", newest)
     with next(columns):
         _release_card("Newer release", newest.latest)
 

@@ -98,7 +98,7 @@ def _card(run: Run, status: Status, *, is_first: bool, is_step: bool) -> None:
             shell.error(status.message)
 
 
-def ended(project: Project, job_type: type[Job]) -> None:
+def ended(project: Project, job_type: type[Job], button: str = "Run") -> None:
     """Past prediction runs, with what became of each."""
     statuses = {run: run.status() for run in project.runs(*kinds_of(job_type))}
     awaited = backtests.awaited(project)
@@ -109,7 +109,7 @@ def ended(project: Project, job_type: type[Job]) -> None:
     if len(past) > MOST_SHOWN:
         st.caption(f"{shell.counted(len(past) - MOST_SHOWN, 'more run')}: see Storage on the Data page.")
     if not statuses:
-        st.caption("None yet. The defaults are a good start: press Run.")
+        st.caption(f"None yet. The defaults are a good start: press {button}.")
 
 
 def last_failure(project: Project, job_type: type[Job]) -> None:

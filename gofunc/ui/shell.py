@@ -130,9 +130,9 @@ def heading(title: str, question: str) -> None:
     st.caption(question)
 
 
-def open_tab(names: Sequence[str], key: str) -> tuple[str, Any]:
+def open_tab(names: Sequence[str], key: str, first: str | None = None) -> tuple[str, Any]:
     """Draw tabs, and give the name and the container of the open one, so that only it is filled."""
-    tabs = st.tabs(names, on_change="rerun", key=key)
+    tabs = st.tabs(names, default=first, on_change="rerun", key=key)
     return next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
 
 

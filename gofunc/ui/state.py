@@ -27,6 +27,12 @@ class OpenData(NamedTuple):
 def require_data() -> OpenData:
     project = project_bar.opened()
     inputs = project.inputs() if project else Inputs()
+    if inputs.proteome:
+        message = (
+            "This page tests models on a release's own annotations, and a new proteome has none. Each run on Predict "
+            "measures itself on the reference species, and shows the precision to expect."
+        )
+        shell.stop_until(message, "Predict", "See the precision")
     if project is None or not inputs.ready:
         shell.stop_until("Nothing is loaded here yet. The example takes one click.", "Data", "Load data")
     return OpenData(project, inputs)

@@ -139,18 +139,18 @@ def _project_for(
         if entry.uid in of_uid:
             return of_uid[entry.uid]
     if record.is_example:
-        example = projects.example()
-        return example if example.exists else projects.with_example_files()
+        example = projects.example(proteome=record.is_proteome)
+        return example if example.exists else projects.with_example_files(proteome=record.is_proteome)
     namesake = projects.find(record.name)
-    if namesake and not namesake.record.is_example:
+    if namesake and not namesake.record.is_example and namesake.record.is_proteome == record.is_proteome:
         neither_has_a_taxon = not namesake.record.taxa and not record.taxa
         if namesake.record.is_of(record.taxa) or neither_has_a_taxon:
             return namesake
     here = projects.all_of_organism(record.taxa)
     there = [other for other in in_backup if other.is_of(record.taxa) and not other.is_example]
-    if len(here) == len(there) == 1:
+    if len(here) == len(there) == 1 and not record.is_proteome:
         return here[0]
-    return projects.new(projects.free_name(record.name), record.taxa).update()
+    return projects.new(projects.free_name(record.name), record.taxa, is_proteome=record.is_proteome).update()
 
 
 def add_entries(project: Project, entries: Sequence[Entry]) -> int:

@@ -8,6 +8,7 @@ import hashlib
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -15,21 +16,31 @@ from typing import NamedTuple, TypeAlias
 import cachetools
 import pandas as pd
 
-from gofunc.common.errors import DamagedError
+from gofunc.common.errors import DamagedError, InputError
 from gofunc.common.report import Report
 from gofunc.common.work import Progress, portion, silent
 from gofunc.data.feature_kinds.blast import BLAST
 from gofunc.data.features import FeatureFile
 from gofunc.data.search import GET_DIAMOND, SETTINGS, Sequences, diamond_hits, is_installed
-from gofunc.formats.fasta import read_fasta
+from gofunc.formats.features import read_contents
 from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
 from gofunc.workspace.stored_files import checksum, known_checksum
 
-__all__ = ["GET_DIAMOND", "as_feature_file", "is_installed", "is_searched", "search", "search_pairs", "sequences_of"]
+__all__ = [
+    "GET_DIAMOND",
+    "as_feature_file",
+    "can_search",
+    "is_installed",
+    "is_searched",
+    "search",
+    "search_pairs",
+    "sequences_of",
+    "with_hits",
+]
 
 Proteins: TypeAlias = Path | Sequences
-"""A FASTA file, or amino acids by protein id."""
+"""A FASTA file, a UniProt export with sequences, or amino acids by protein id."""
 FOLDER = "searches"
 FILES_HELD = 8
 """A proteome and its references. Each takes about as much memory as its file unpacked."""
@@ -51,8 +62,10 @@ class _Proteins(NamedTuple):
 @cachetools.cached(cachetools.LRUCache(FILES_HELD), key=known_checksum, lock=threading.Lock())
 def _read(path: Path) -> _Proteins:
     checksum(path)  # a damaged copy is refused
-    records, _ = read_fasta(path)
-    return _Proteins.of(dict(zip(records["protein"], records["sequence"], strict=True)))
+    sequences = read_contents(path).sequences
+    if not sequences:
+        raise InputError(f"{path.name}: it holds no protein sequences. Give a FASTA file of amino acids.")
+    return _Proteins.of(sequences)
 
 
 def _proteins(given: Proteins) -> _Proteins:
@@ -60,7 +73,7 @@ def _proteins(given: Proteins) -> _Proteins:
 
 
 def sequences_of(path: Path) -> Sequences:
-    """The amino acids in a FASTA file, plain or compressed, by protein id."""
+    """The amino acids in a file, plain or compressed, by protein id."""
     return _read(path).sequences
 
 
@@ -106,6 +119,11 @@ def is_searched(queries: Proteins, subjects: Proteins) -> bool:
     return _Search.of(queries, subjects).path.is_file()
 
 
+def can_search(queries: Proteins, subjects: Proteins) -> bool:
+    """Whether DIAMOND is on PATH, or the search is kept already."""
+    return is_installed() or is_searched(queries, subjects)
+
+
 def search_pairs(pairs: Sequence[tuple[Proteins, Proteins]], *, progress: Progress = silent) -> list[pd.DataFrame]:
     """Do several searches, each unless it is kept already.
 
@@ -143,3 +161,9 @@ def as_feature_file(hits: pd.DataFrame, name: str, lengths: Mapping[str, int] | 
     """Hits as if a BLAST table of this name had held them. With the proteins' `lengths`, coverage is exact."""
     table = hits.drop(columns=["coverage", "feature_coverage"])
     return FeatureFile({BLAST.name: table}, Report(name, "DIAMOND's hits", len(table)), lengths=lengths or {})
+
+
+def with_hits(file: FeatureFile, tables: Sequence[pd.DataFrame]) -> FeatureFile:
+    """A file of sequences, with the hits of its proteins as one more feature set. With no tables, that set is empty."""
+    hits = pd.concat(tables, ignore_index=True) if tables else diamond_hits({}, {})
+    return replace(file, tables={**file.tables, BLAST.name: hits})

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from http import HTTPStatus
@@ -19,10 +19,10 @@ from gofunc import __version__
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, portion, silent
 from gofunc.formats.go_tables import FILE_NAMES, read_go_table
+from gofunc.formats.organisms import ORGANISMS, Organism
 from gofunc.formats.source import peek, text_blocks
 from gofunc.workspace.home import folder
 from gofunc.workspace.loading import digest
-from gofunc.workspace.organisms import ORGANISMS
 from gofunc.workspace.stored_files import checksum
 
 ADDRESSES = {
@@ -51,7 +51,7 @@ class Download:
     """One file to get."""
 
     role: str
-    """What the file is to a project: ontologies, older, newer, features or go_tables."""
+    """What the file is to a project, as a field of `Inputs`."""
     name: str
     url: str
     changes: bool
@@ -91,6 +91,16 @@ def _from_uniprot(organism: str, taxon: int) -> Download:
     return Download("features", f"{organism}-uniprot-{date.today()}.tsv", url, changes=True)
 
 
+def _known(organism: str) -> Organism:
+    if organism not in ORGANISMS:
+        raise InputError(f"There is no organism '{organism}'. Choose from {', '.join(ORGANISMS)}.")
+    return ORGANISMS[organism]
+
+
+def _ontology(day: date | None) -> Download:
+    return _from_go("ontologies", day, "ontology/go-basic.obo", stem="go-basic", suffix=".obo")
+
+
 def plan(organism: str, releases: Sequence[str], *, features: bool = False) -> list[Download]:
     """List the files to get, without touching the network.
 
@@ -113,15 +123,13 @@ def plan(organism: str, releases: Sequence[str], *, features: bool = False) -> l
     >>> [download.name for download in plan("yeast", ["2024-01-17", "2020-01-01"])]
     ['go-basic-2020-01-01.obo', 'go-basic-2024-01-17.obo', 'yeast-2020-01-01.gaf.gz', 'yeast-2024-01-17.gaf.gz']
     """
-    if organism not in ORGANISMS:
-        raise InputError(f"There is no organism '{organism}'. Choose from {', '.join(ORGANISMS)}.")
-    about = ORGANISMS[organism]
+    about = _known(organism)
     distinct_days = {_release_day(release) for release in releases or [CURRENT]}
     if len(distinct_days) > 2:
         raise InputError("Give one release, or two.")
     days = sorted(distinct_days, key=lambda day: day or date.max)
 
-    downloads = [_from_go("ontologies", day, "ontology/go-basic.obo", stem="go-basic", suffix=".obo") for day in days]
+    downloads = [_ontology(day) for day in days]
     for role, day in zip(("older", "newer"), days, strict=False):
         if day is not None and day <= LAST_OLD_LAYOUT:
             path = f"annotations/{about.old_file}.gaf.gz"
@@ -130,6 +138,24 @@ def plan(organism: str, releases: Sequence[str], *, features: bool = False) -> l
         downloads.append(_from_go(role, day, path, stem=organism, suffix=".gaf.gz"))
     if features:
         downloads.append(_from_uniprot(organism, about.taxon))
+    return downloads
+
+
+def plan_references(organisms: Sequence[str]) -> list[Download]:
+    """List today's ontology, and then each organism's annotations and sequences, to annotate a new proteome from.
+
+    The annotations are GO's file under UniProt's accessions, so that they and the sequences share their ids.
+
+    >>> [download.role for download in plan_references(["yeast"])]
+    ['ontologies', 'other_species', 'other_sequences']
+    """
+    downloads = [_ontology(None)]
+    for organism in organisms:
+        about = _known(organism)
+        code = about.file.partition("-")[0]
+        path = f"annotations/gaf/{code}-uniprot.gaf.gz"
+        downloads.append(_from_go("other_species", None, path, stem=f"{organism}-uniprot", suffix=".gaf.gz"))
+        downloads.append(replace(_from_uniprot(organism, about.taxon), role="other_sequences"))
     return downloads
 
 

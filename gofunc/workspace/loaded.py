@@ -27,7 +27,7 @@ from gofunc.formats.obo import release_date
 from gofunc.formats.organisms import taxon_named
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
-from gofunc.workspace import loading
+from gofunc.workspace import diamond, loading
 from gofunc.workspace.inputs import EVERYTHING, Inputs, Selection
 from gofunc.workspace.stored_files import checksum, is_stored
 
@@ -288,7 +288,7 @@ def ontology_for(paths: Sequence[Path], release: Annotations, *, backtest: bool)
 
 
 def _what_was_read(inputs: Inputs) -> tuple[object, ...]:
-    return inputs, loading.has_diamond(), *map(_Stamp.of, inputs.paths())
+    return inputs, diamond.is_installed(), *map(_Stamp.of, inputs.paths())
 
 
 @cachetools.cached(cachetools.LRUCache(INPUTS_HELD), key=_what_was_read, condition=threading.Condition())

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -26,6 +25,7 @@ from gofunc.data.reading.ontology import read_ontology
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import SHIPPED, TaxonRules, completed, read_taxon_rules, shipped_rules
+from gofunc.workspace import diamond
 from gofunc.workspace.bundle import Bundle, read_bundle, write_bundle
 from gofunc.workspace.home import folder, home
 from gofunc.workspace.stored_files import checksum
@@ -44,10 +44,6 @@ def code_checksum() -> str:
     """Changes whenever our code or our taxon tables do, so that a cache never outlives what filled it."""
     sources = sorted([*Path(__file__).parents[1].rglob("*.py"), *SHIPPED.glob("*.tsv")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-
-
-def has_diamond() -> bool:
-    return shutil.which("diamond") is not None
 
 
 def _cached(key: Sequence[object], read: Callable[[], Bundle]) -> Bundle:
@@ -195,11 +191,16 @@ def load_features(path: str | Path, *, search: bool = True) -> FeatureFile:
     source = _source(path)
 
     def read() -> Bundle:
-        file = read_features(source, search=search)
+        file = read_features(source, search=False)
         header = {"report": asdict(file.report), "names": file.names, "hint": file.hint, "lengths": file.lengths}
         return Bundle(header, {"aliases": file.aliases, **file.tables})
 
-    header, tables, _ = _cached(["features", checksum(source), search, search and has_diamond()], read)
+    header, tables, _ = _cached(["features", checksum(source)], read)
     feature_tables = {name: table for name, table in tables.items() if name != "aliases"}
     report = replace(Report.from_json(header["report"]), file=source.name)
-    return FeatureFile(feature_tables, report, tables["aliases"], header["names"], header["hint"], header["lengths"])
+    file = FeatureFile(feature_tables, report, tables["aliases"], header["names"], header["hint"], header["lengths"])
+    if not search or not file.has_sequences:
+        return file
+    if not diamond.can_search(source, source):
+        return replace(file, hint=diamond.GET_DIAMOND)
+    return diamond.with_hits(file, diamond.search(source, [source]))

@@ -19,6 +19,8 @@ def _obstacle(source: Project, target: Project) -> str:
         return "A project cannot be merged into itself."
     if target.record.is_example:
         return "The example is for practice, and takes no other project's work. Merge it into the other one instead."
+    if source.record.is_proteome != target.record.is_proteome and source.inputs().latest and target.inputs().latest:
+        return "One of these projects starts from a release and the other from a proteome, so they stay apart."
     if not target.record.can_hold(source.record.taxa):
         return (
             f"The project '{source.name}' is of {source.record.organism}, and '{target.name}' is of "
@@ -35,7 +37,7 @@ def targets_for(source: Project) -> list[Project]:
 def _hand_over_files(source: Project, target: Project) -> None:
     """A target with no release takes the source's files. Otherwise it gains only a newer ontology."""
     theirs, own = source.inputs(), target.inputs()
-    if not own.older:
+    if not own.latest:
         target.set_inputs(theirs.adding(own.files()))
     elif theirs.ontologies:
         newest = loaded.newest_ontology([*theirs.ontologies, *own.ontologies])

@@ -26,6 +26,8 @@ class ProjectRecord:
     taxa: tuple[str, ...] = ()
     """The organism's, as its releases give them. There are none until a release names one."""
     is_example: bool = False
+    is_proteome: bool = False
+    """Whether it starts from sequences. It is then not its organism's project, as each assembly has its own ids."""
 
     @property
     def organism(self) -> str:
@@ -72,7 +74,7 @@ class Project:
         if not taxa:
             return self
         is_example = self.id.startswith(example_files.PROJECT_NAME) and example_files.is_on_example(inputs)
-        record = replace(self.record, taxa=taxa, is_example=is_example)
+        record = replace(self.record, taxa=taxa, is_example=is_example, is_proteome=bool(inputs.proteome))
         with suppress(OSError):  # a read-only workspace can still be looked at
             write_with_spare(self.folder / "project.json", record)
         return Project(self.folder, record)
@@ -159,11 +161,22 @@ class Project:
         """Whether both copies of its list of files are damaged."""
         return (self.folder / "inputs.json").exists() and self._inputs_record() is None
 
+    def has_proteome_of(self, inputs: Inputs) -> bool:
+        """Whether it starts from the same FASTA file as some inputs, under any name."""
+        own = self.inputs().proteome
+        return bool(own and inputs.proteome and known_checksum(own) == known_checksum(inputs.proteome))
+
     def check_organism(self, inputs: Inputs) -> tuple[str, ...]:
         """The taxa of some inputs. Another organism's are refused."""
+        own = self.inputs()
+        if (inputs.proteome and own.older) or (inputs.older and own.proteome):
+            held = "a release of annotations" if own.older else "a new proteome"
+            raise InputError(f"The project '{self.name}' starts from {held}. Use another project for these files.")
         if not inputs.ready:
             return ()
         source = loaded.load(inputs)
+        if self.has_proteome_of(inputs):  # the user names its organism, and may put that right
+            return source.taxa
         if not self.record.can_hold(source.taxa):
             raise InputError(
                 f"{source.latest.name} is of {organism_name(source.taxa[0])}, but the project '{self.name}' is of "
@@ -176,7 +189,15 @@ class Project:
 
     def _take_organism(self, inputs: Inputs) -> None:
         taxa = self._update(lambda record: record).check_organism(inputs)
-        self._update(lambda record: replace(record, taxa=tuple(dict.fromkeys((*record.taxa, *taxa)))))
+        if inputs.proteome:
+            self._update(lambda record: replace(record, taxa=taxa or record.taxa, is_proteome=True))
+        else:
+            is_proteome = self.record.is_proteome and not inputs.older
+            self._update(
+                lambda record: replace(
+                    record, taxa=tuple(dict.fromkeys((*record.taxa, *taxa))), is_proteome=is_proteome
+                )
+            )
 
     def set_inputs(self, inputs: Inputs, *, follows_commands: bool = False) -> None:
         """Use stored files that are known to fit together."""
@@ -203,7 +224,7 @@ class Project:
             own = record.inputs
             is_example = self.record.is_example
             if is_example and (not own.ready or record.follows_commands):
-                record = _InputsRecord(example_files.completed(own))
+                record = _InputsRecord(example_files.completed(own, proteome=bool(given.proteome)))
                 own = record.inputs
                 self.set_inputs(own)
             tables = loaded.last_of_each_table([*own.go_tables, *map(keep_copy, given.go_tables)])
@@ -218,7 +239,7 @@ class Project:
             newest = loaded.newest_ontology([*given.ontologies, *own.ontologies])
             if newest not in own.ontologies and not is_example:
                 updated = updated.adding([("ontologies", keep_copy(newest))])
-            if given.latest and _may_know_more(given, own):
+            if given.older and given.latest and _may_know_more(given, own):
                 updated = replace(updated, later=keep_copy(given.latest))
             if updated != own:
                 self.set_inputs(updated, follows_commands=record.follows_commands)
@@ -230,7 +251,12 @@ def _not_among(paths: Sequence[Path], others: Sequence[Path]) -> list[Path]:
 
 
 def _is_later(given: Inputs, own: Inputs) -> bool:
-    """Whether a command's release comes after a project's own. Of two with no dates, the one given last does."""
+    """Whether a command's release comes after a project's own. Of two with no dates, the one given last does.
+
+    So does a proteome, whose references may have changed.
+    """
+    if given.proteome:
+        return True
     if given.latest is None or own.latest is None or known_checksum(given.latest) == known_checksum(own.latest):
         return False
     try:

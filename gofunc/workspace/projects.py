@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import count
+from pathlib import Path
 
 from gofunc.common.errors import InputError
 from gofunc.common.files import scratch_beside
@@ -17,7 +18,6 @@ from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.organisms import organism_name
 from gofunc.workspace.project import Project, ProjectRecord
 from gofunc.workspace.records import read_if_sound, write_record
-from gofunc.workspace.stored_files import keep_copy
 
 EXAMPLE = example_files.PROJECT_NAME
 NO_ORGANISM = "unnamed organism"
@@ -94,13 +94,13 @@ def free_name(wanted: str) -> str:
     return next(name for name in _numbered(short, " ") if name.casefold() not in taken)
 
 
-def new(name: str, taxa: Sequence[str] = (), *, is_example: bool = False) -> Project:
+def new(name: str, taxa: Sequence[str] = (), *, is_example: bool = False, is_proteome: bool = False) -> Project:
     """A project that is not on the disk yet."""
     name = _checked_name(name)
     if find(name):
         raise InputError(f"There is already a project '{name}'. Choose another name.")
     plain = "-".join(re.findall(r"[a-z0-9]+", name.lower())) or "project"
-    record = ProjectRecord(name=name, taxa=tuple(taxa), is_example=is_example)
+    record = ProjectRecord(name=name, taxa=tuple(taxa), is_example=is_example, is_proteome=is_proteome)
     candidates = (Project(home() / "projects" / project_id, record) for project_id in _numbered(plain, "-"))
     return next(project for project in candidates if not project.exists)
 
@@ -135,24 +135,26 @@ def remember_opened(project: Project) -> None:
         write_record(folder() / "workspace.json", _Opened(project.id), durable=False)
 
 
-def example() -> Project:
-    """The example's project, which may not be on the disk yet."""
+def example(*, proteome: bool = False) -> Project:
+    """The example's project, or that of the example proteome. It may not be on the disk yet."""
     for project in listed():
-        if project.record.is_example:
+        if project.record.is_example and project.record.is_proteome == proteome:
             return project
-    return new(free_name(EXAMPLE), [example_files.TAXON], is_example=True)
+    name = example_files.PROTEOME_PROJECT_NAME if proteome else EXAMPLE
+    return new(free_name(name), [example_files.TAXON], is_example=True, is_proteome=proteome)
 
 
-def with_example_files() -> Project:
+def with_example_files(*, proteome: bool = False) -> Project:
     """The example's project, with exactly the bundled files. No other project changes."""
-    project = example().update()
-    project.set_inputs(example_files.INPUTS.moved(keep_copy))
+    project = example(proteome=proteome).update()
+    project.set_inputs(example_files.stored(proteome=proteome))
     return project
 
 
 def all_of_organism(taxa: Sequence[str]) -> list[Project]:
-    """An organism's projects, apart from the example."""
-    return [project for project in listed() if project.record.is_of(taxa) and not project.record.is_example]
+    """An organism's projects, apart from the example and from those that start from sequences."""
+    of_taxa = [project for project in listed() if project.record.is_of(taxa)]
+    return [project for project in of_taxa if not project.record.is_example and not project.record.is_proteome]
 
 
 def of_organism(taxa: Sequence[str]) -> Project:
@@ -166,7 +168,7 @@ def of_organism(taxa: Sequence[str]) -> Project:
     if own:
         return (namesakes or own)[0]
     unused = find(name)
-    if unused and not unused.record.taxa and not unused.inputs().older and not unused.has_history:
+    if unused and not unused.record.taxa and not unused.inputs().latest and not unused.has_history:
         return unused
     return new(free_name(name), taxa)
 
@@ -186,13 +188,22 @@ def _holds_version_of(project: Project, release: Annotations) -> bool:
     return False
 
 
+def new_for_proteome(fasta: Path) -> Project:
+    """A project that is named after a FASTA file, and is not on the disk yet."""
+    return new(free_name(fasta.name.partition(".")[0] or "proteome"), is_proteome=True)
+
+
 def of_release(inputs: Inputs) -> Project:
     """The project that some inputs belong to, which may not be on the disk yet.
 
     A release that names no organism gets a project of its own, since its gene ids may also be another organism's.
+    So does each proteome.
     """
     if example_files.is_on_example(inputs):
-        return example()
+        return example(proteome=bool(inputs.proteome))
+    if inputs.proteome:
+        holding = [project for project in listed() if project.has_proteome_of(inputs)]
+        return holding[0] if holding else new_for_proteome(inputs.proteome)
     source = loaded.load(inputs)
     if source.taxa:
         return of_organism(source.taxa)

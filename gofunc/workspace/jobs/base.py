@@ -16,10 +16,11 @@ from gofunc.models.registry import DEFAULT_MODEL
 from gofunc.ranking.cautions import USE_ANNOTATE, cautions_before
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.settings import Settings
+from gofunc.workspace import diamond
 from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.inputs import EVERYTHING, Inputs, Selection
 from gofunc.workspace.loaded import NEEDS_A_PAIR, LoadedInputs, load
-from gofunc.workspace.loading import code_checksum, digest, has_diamond
+from gofunc.workspace.loading import code_checksum, digest
 from gofunc.workspace.stored_files import known_checksum
 
 Result = TypeVar("Result")
@@ -142,7 +143,7 @@ class Job(ABC, Generic[Result]):
         """Equal for two jobs that give the same result, wherever their files lie and whatever they are called."""
         on_one_ontology = replace(self, inputs=self.loaded.inputs.for_jobs())
         fields = msgspec.to_builtins(on_one_ontology, enc_hook=_by_content)
-        return digest(self.kind, fields, has_diamond(), code_checksum())
+        return digest(self.kind, fields, diamond.is_installed(), code_checksum())
 
 
 def _by_content(value: object) -> str:
