@@ -4,23 +4,13 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array
-from gofunc.models.ranker.species_links import COPY_SUFFIX
+from gofunc.data.namesakes import NEAR_ENOUGH_FOR_A_NAMESAKE
 
 NEAR_BEST = 0.95
 """A hit with this share of the gene's best bit score in a species is as close a match as the best."""
-NEAR_ENOUGH_FOR_A_NAMESAKE = 0.75
-"""Of that best score. Names settle a close contest between hits, but a distant namesake may be a coincidence."""
 IDENTITY_GAP = 10
 """Percentage points. A hit that is so much less alike than another owes its equal score to its length alone."""
 NO_RIVAL = -1
-
-
-def _namesakes(links: pd.DataFrame, symbols: pd.Series) -> tuple[Array, Array]:
-    """Masks of the links between genes with one symbol, and of those where one has a copy's suffix more."""
-    codes, _ = pd.factorize(pd.concat([symbols, symbols.str.replace(COPY_SUFFIX, "", regex=True)]))
-    names, stems = codes.reshape(2, -1)
-    genes, others = links["gene"].to_numpy(), links["other"].to_numpy()
-    return names[genes] == names[others], (stems[genes] == names[others]) | (names[genes] == stems[others])
 
 
 def rivals(links: pd.DataFrame, species: Array, symbols: pd.Series) -> Array:
@@ -33,7 +23,8 @@ def rivals(links: pd.DataFrame, species: Array, symbols: pd.Series) -> Array:
     Parameters
     ----------
     links
-        gene, other, bits, identity, is_listed, and is_whole: whether one alignment covers most of both proteins.
+        gene, other, bits, identity, is_listed, is_namesake, is_copy, and is_whole: whether one alignment covers most of
+        both proteins.
     species
         The position in the pool of each link's other species. Ours is 0.
     symbols
@@ -55,7 +46,7 @@ def rivals(links: pd.DataFrame, species: Array, symbols: pd.Series) -> Array:
 
     stands = np.ones(len(links), bool)
     may_be_named = ~is_own & (bits >= NEAR_ENOUGH_FOR_A_NAMESAKE * most(bits, contests))
-    for is_preferred in (is_listed, *(may_be_named & mask for mask in _namesakes(links, symbols))):
+    for is_preferred in (is_listed, *(may_be_named & links[name].to_numpy() for name in ("is_namesake", "is_copy"))):
         stands &= is_preferred | is_listed | ~most(stands & is_preferred, contests)
     stands &= is_listed | (bits >= NEAR_BEST * np.where(is_own, most(bits, genes), most(bits * stands, contests)))
     stands &= is_listed | (identity > most(identity * (stands & links["is_whole"].to_numpy()), contests) - IDENTITY_GAP)

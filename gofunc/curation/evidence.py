@@ -161,7 +161,8 @@ class _Subject(NamedTuple):
             return "listed ortholog"
         if self.symbol.lower() == other_symbol.lower():
             return "same symbol"
-        is_copy = self.symbol.lower().startswith(other_symbol.lower())
+        shorter, longer = sorted([self.symbol.lower(), other_symbol.lower()], key=len)
+        is_copy = longer.startswith(shorter)
         return "similar symbol" if is_copy else "same symbol as a listed ortholog"
 
 

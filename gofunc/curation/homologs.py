@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, incidence
+from gofunc.common.arrays import Array, Matrix, incidence, lookup
 from gofunc.common.caching import once_per_object
 from gofunc.curation.counterparts import NEAR_BEST, NO_RIVAL, rivals
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.homology import HIT_COLUMNS, Homology
+from gofunc.data.namesakes import namesakes
 from gofunc.data.orthologs import Pool, listed_orthologs
 
 LEAST_IDENTITY = 40
@@ -146,7 +148,17 @@ class Homologs:
         order = np.lexsort(by_priority[::-1])
         links = links.iloc[order].reset_index(drop=True)
         symbols = pd.concat([one.symbols for one in self.pool.releases]).str.lower()
-        return links.assign(rival=rivals(links, self.pool.species_of(links["other"].to_numpy()), symbols))
+        species = self.pool.species_of(links["other"].to_numpy())
+        return links.assign(rival=rivals(self._with_namesakes(links), species, symbols))
+
+    def _with_namesakes(self, links: pd.DataFrame) -> pd.DataFrame:
+        release, *others = self.pool.releases
+        none_at_home = sparse.csr_array((len(release.ids), len(release.ids)), dtype=bool)
+        found = [namesakes(release, other, bits=self.homology.bits_between(release, other)) for other in others]
+        same = sparse.hstack([none_at_home, *(one.same for one in found)], "csr")
+        copies = sparse.hstack([none_at_home, *(one.copies for one in found)], "csr")
+        pairs = links["gene"].to_numpy(), links["other"].to_numpy()
+        return links.assign(is_namesake=lookup(same, *pairs), is_copy=lookup(copies, *pairs))
 
     def _with_orthologs(self, links: pd.DataFrame) -> pd.DataFrame:
         if not self.homology.orthologs or len(self.pool.releases) == 1:

@@ -170,10 +170,15 @@ class Dataset:
         return has_inputs
 
     @property
-    @once_per_object
     def cited_domains(self) -> FeatureSet:
         """The InterPro entries that each gene's IEA rows cite."""
         return cited_domains(self.annotations)
+
+    @property
+    def interpro_domains(self) -> FeatureSet:
+        """Each gene's InterPro domains, from the files and from its IEA rows."""
+        in_files = self.features.get(INTERPRO.name)
+        return self.cited_domains if in_files is None else in_files.together_with(self.cited_domains)
 
     @property
     def stand_in_features(self) -> list[FeatureSet]:

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr, incidence, row_sizes
+from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 
+INTERPRO_ID = r"IPR\d{6}"
 LEAST_DEVIATION = 1e-6
 """Added to each standard deviation, so that a constant feature is not divided by zero."""
 
@@ -64,6 +66,12 @@ class FeatureSet:
         kept = np.flatnonzero(new_positions >= 0)
         return self.matrix @ incidence(kept, new_positions[kept], (len(self.columns), len(ids)))
 
+    def together_with(self, other: "FeatureSet") -> "FeatureSet":
+        """What either set says of the same genes, as yes or no. A feature that both have is one column."""
+        columns = self.columns.append(other.columns.difference(self.columns))
+        either = self.on_columns(columns).astype(bool) + other.on_columns(columns).astype(bool)
+        return FeatureSet(as_csr(either), columns)
+
     def standardised(self) -> Array:
         """Numeric features, centred and scaled so that a row's length is about 1. A gene with none stays at 0."""
         values = self.matrix.toarray()
@@ -87,9 +95,10 @@ def items_of(cells: pd.Series, pattern: str) -> FeatureSet:
     return FeatureSet(by_distinct_cell[cells.cat.codes.to_numpy()], pd.Index(item_ids, dtype=str))
 
 
+@once_per_object
 def cited_domains(release: Annotations) -> FeatureSet:
     """The InterPro entries that a release's own IEA rows cite, by gene."""
     rows = release.rows[(release.rows["evidence"] == "IEA") & ~release.rows["negated"]]
-    cited = items_of(rows["with_from"].cat.remove_unused_categories(), r"IPR\d{6}")
+    cited = items_of(rows["with_from"].cat.remove_unused_categories(), INTERPRO_ID)
     rows_of_gene = incidence(rows["gene"], np.arange(len(rows)), (len(release.genes), len(rows)))
     return FeatureSet(as_csr(rows_of_gene @ cited.matrix).astype(np.float32), cited.columns)

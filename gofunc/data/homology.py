@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array
+from gofunc.common.arrays import Array, Matrix, as_csr
 from gofunc.common.caching import once_per_object
+from gofunc.data.annotations import Annotations
 from gofunc.data.feature_kinds import Role
+from gofunc.data.feature_sets import FeatureSet
 from gofunc.data.features import Joined
 from gofunc.formats.features.blast import ALIGNMENT_COLUMNS
 
@@ -78,6 +80,11 @@ class Homology:
                 elif kind.role is Role.ORTHOLOGY:
                     orthologs.append(joined.tables[kind.name])
         return cls(searches, [pd.Series(joined.file.lengths) for joined in files if joined.file.lengths], orthologs)
+
+    def bits_between(self, release: Annotations, other: Annotations) -> Matrix:
+        """Our gene × a gene of another species, holding the best bit score of each hit."""
+        hits = self.hits[["protein", "other", "bits"]].set_axis(["protein", "feature", "value"], axis="columns")
+        return as_csr(FeatureSet.from_tables([hits], release.ids).on_columns(other.ids))
 
     @property
     @once_per_object

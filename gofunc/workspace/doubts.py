@@ -16,14 +16,15 @@ from gofunc.workspace.loaded import DATASETS_HELD, LoadedInputs
 @once_per_object
 def _held(loaded: LoadedInputs) -> Callable[..., Doubts]:
     links = loaded.links
-    files = [file for file in loaded.features if ORTHOLOGS in file.kinds] if loaded.other_species else []
+    files = loaded.features if loaded.other_species else []
+    files = [file for file in files if file.has_hits or ORTHOLOGS in file.kinds]
 
     @lru_cache(DATASETS_HELD)
     def doubts(
         source: Annotations, earlier: Annotations | None, others: tuple[Annotations, ...], release: Annotations
     ) -> Doubts:
         aligned = None if earlier is None else align(earlier, source, links)[0]
-        return Doubts(release, aligned, others, Homology.of([join(file, source, links) for file in files]).orthologs)
+        return Doubts(release, aligned, others, Homology.of([join(file, source, links) for file in files]))
 
     return doubts
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.fingerprints import fingerprint
@@ -39,7 +41,8 @@ class PointCache:
         rules = sorted(taxon_rules.constraints), sorted(taxon_rules.lineage)
         doubts = doubts or Doubts.of(dataset)
         data = [fingerprint(item) for item in (dataset, new, doubts.earlier, *doubts.others) if item is not None]
-        return cls(home() / "sweeps" / digest(data, rules, top, code_checksum()))
+        hits = int(pd.util.hash_pandas_object(doubts.homology.hits).sum()) if doubts.others else 0
+        return cls(home() / "sweeps" / digest(data, hits, rules, top, code_checksum()))
 
     def _file(self, settings: Settings) -> Path:
         return self.path / f"{digest(settings.as_json())}.json"

@@ -13,14 +13,13 @@ from gofunc.data.feature_kinds import Role
 from gofunc.data.feature_kinds.blast import HALF_BITS
 from gofunc.data.feature_kinds.interpro import INTERPRO
 from gofunc.data.feature_sets import cited_domains, items_of
+from gofunc.data.namesakes import namesakes
 from gofunc.models.ranker.kernels import nearest
 from gofunc.models.ranker.signals.base import MOST_HOLDERS
 from gofunc.models.ranker.views import unit_rows
 
-COPY_SUFFIX = r"(?<=\d)[a-z]$|\.\d+$|(?<=[a-z]{3})[ab]$"
-"""What tells apart the copies of a duplicated gene, as in pax6a or hbae1.3."""
 COPY_LIKENESS = 0.8
-"""For symbols that are the same only without that suffix. A copy may have kept just part of the function."""
+"""For symbols that are the same only without a copy's suffix. A copy may have kept just part of the function."""
 MOST_DOMAIN_HOLDERS = 3 * MOST_HOLDERS
 """The holders of a domain are counted over two species here."""
 DOMAIN_NEIGHBOURS = 15
@@ -42,10 +41,9 @@ def _same_text(ours: pd.Series, theirs: pd.Series) -> Matrix:
 
 
 def _by_orthology(dataset: Dataset, other: Annotations) -> Matrix:
-    our_symbols = dataset.annotations.genes["symbol"].str.lower()
     their_symbols = other.genes["symbol"].str.lower()
-    as_copies = _same_text(our_symbols.str.replace(COPY_SUFFIX, "", regex=True), their_symbols)
-    links = _same_text(our_symbols, their_symbols).maximum(COPY_LIKENESS * as_copies)
+    by_name = namesakes(dataset.annotations, other, bits=dataset.hits_in(other), domains=dataset.interpro_domains)
+    links = by_name.same.astype(np.float32) + COPY_LIKENESS * by_name.copies.astype(np.float32)
     for kind, listed in dataset.features_for(Role.ORTHOLOGY).items():
         by_symbol = listed.matrix @ _same_text(listed.columns.to_series().str.lower(), their_symbols)
         by_id = dataset.links_to(other, kind)

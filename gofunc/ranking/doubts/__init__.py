@@ -1,17 +1,17 @@
 """Reasons, found in the files themselves, to think that a suggestion is wrong. Each kind is one file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from gofunc.common.arrays import Array, Matrix, as_csr, incidence
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
+from gofunc.data.homology import Homology
 from gofunc.data.releases import carried_over
 from gofunc.ranking.doubts.assembly import AssemblyFactor
 from gofunc.ranking.doubts.base import NO_GROUND, Doubt, Grounds, RowDoubt
@@ -77,8 +77,8 @@ class Doubts:
         An earlier release of the organism, under the same kind of ids, or None.
     others
         Releases of other species, whose NOT rows count against a listed ortholog or a gene with the same symbol.
-    orthologs
-        The tables of `Dataset.homology.orthologs`.
+    homology
+        The listed orthologs, and the hits that may contradict a shared symbol.
 
     Examples
     --------
@@ -92,18 +92,18 @@ class Doubts:
     release: Annotations
     earlier: Annotations | None = None
     others: Sequence[Annotations] = ()
-    orthologs: Sequence[pd.DataFrame] = ()
+    homology: Homology = field(default_factory=Homology)
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         """The doubts that a dataset's own releases give."""
-        return cls(dataset.annotations, dataset.whole_previous, dataset.others, dataset.homology.orthologs)
+        return cls(dataset.annotations, dataset.whole_previous, dataset.others, dataset.homology)
 
     @property
     @once_per_object
     def _kinds(self) -> list[Doubt]:
         earlier = None if self.earlier is None else carried_over(self.earlier, self.release)
-        return [kind(self.release, earlier, self.others, self.orthologs) for kind in DOUBTS]
+        return [kind(self.release, earlier, self.others, self.homology) for kind in DOUBTS]
 
     def among(self, genes: Array, terms: Array) -> Doubted:
         """Mark pairs in bulk: those of the genes at some positions with the terms at others."""

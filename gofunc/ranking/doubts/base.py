@@ -11,6 +11,7 @@ import pandas as pd
 from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, per_value, with_data
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
+from gofunc.data.homology import Homology
 from gofunc.data.ontology import IS_A, Ontology
 from gofunc.ranking.blocks import catalytic
 
@@ -42,8 +43,8 @@ class Doubt(ABC):
         The release that suggestions are made for.
     earlier
         An earlier release on the same genes, or None.
-    others, orthologs
-        Releases of other species, and the tables of `Homology.orthologs`.
+    others, homology
+        Releases of other species, and the hits and orthologs that lead to them.
     """
 
     title: ClassVar[str]
@@ -52,7 +53,7 @@ class Doubt(ABC):
     release: Annotations
     earlier: Annotations | None
     others: Sequence[Annotations]
-    orthologs: Sequence[pd.DataFrame]
+    homology: Homology
 
     @abstractmethod
     def find_grounds(self) -> Grounds:

@@ -4,20 +4,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gofunc.common.arrays import Array, as_csr
+from gofunc.common.arrays import Array, as_csr, entry_rows
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
+from gofunc.data.feature_sets import cited_domains
+from gofunc.data.namesakes import namesakes
 from gofunc.data.orthologs import Pool, listed_orthologs
 from gofunc.formats.organisms import organism_name
 from gofunc.ranking.doubts.base import Doubt, Grounds, cited, places, strongest_rows
 
 LISTED = "listed as this gene's ortholog"
 SAME_SYMBOL = "which has the same symbol"
-
-
-def _symbols(release: Annotations) -> pd.DataFrame:
-    symbols = release.genes["symbol"].str.casefold().reset_index(drop=True)
-    return symbols[symbols != ""].rename_axis("position").reset_index()
 
 
 class CounterpartsNot(Doubt):
@@ -27,11 +24,12 @@ class CounterpartsNot(Doubt):
 
     def _links(self, pool: Pool) -> pd.DataFrame:
         """`ours` (a position), `other` (a number in the pool) and the `link` in words. Listed pairs come first."""
-        found = [listed_orthologs(table, pool).assign(link=LISTED) for table in self.orthologs]
-        ours = _symbols(self.release).rename(columns={"position": "gene"})
+        found = [listed_orthologs(table, pool).assign(link=LISTED) for table in self.homology.orthologs]
+        domains = cited_domains(self.release)
         for other, start in zip(self.others, pool.starts[1:], strict=False):
-            same = ours.merge(_symbols(other), on="symbol")
-            found.append(same[["gene"]].assign(other=start + same["position"], link=SAME_SYMBOL))
+            bits = self.homology.bits_between(self.release, other)
+            same = namesakes(self.release, other, bits=bits, domains=domains).same
+            found.append(pd.DataFrame({"gene": entry_rows(same), "other": start + same.indices, "link": SAME_SYMBOL}))
         return pd.concat(found).drop_duplicates(["gene", "other"]).rename(columns={"gene": "ours"})
 
     @property
