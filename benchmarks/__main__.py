@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, doubts, models, papers, ranker, topics, versus
+from benchmarks import breadth, dashboard, doubts, models, papers, ranker, topics, trust, versus
 from benchmarks.harness import Data, markdown
 
 SUITES = {
@@ -19,6 +19,7 @@ SUITES = {
     "ranker": ranker.targets,
     "signals": ranker.signals,
     "doubts": doubts.tables,
+    "trust": trust.tables,
     "first-paper": papers.first,
     "second-paper": papers.second,
 }

@@ -11,16 +11,16 @@ from gofunc.ui import controls, progress, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.ui.proteome import annotating
 from gofunc.workspace import backtests, running
+from gofunc.workspace.backtests import BOTH
 from gofunc.workspace.inputs import Selection
 from gofunc.workspace.jobs import BacktestJob, DiscoverJob, RankingJob
 from gofunc.workspace.jobs.base import learns_from_earlier_release
 from gofunc.workspace.stored_files import keep
 
-BOTH = "Back-test, then Discover"
 PURPOSES = {
-    BOTH: "Fill the review queue, and show how often rows like its own were confirmed.",
-    BacktestJob.purpose: "Only predict from the older release, and see what the newer one confirms.",
-    DiscoverJob.purpose: "Only predict from the latest release, and fill the review queue.",
+    BOTH: "Fill the queue, with a track record.",
+    BacktestJob.purpose: "Judge by the newer release.",
+    DiscoverJob.purpose: "Only fill the queue.",
 }
 
 annotating.take_over()
@@ -32,19 +32,20 @@ form, history = st.columns([3, 2], gap="large")
 with form, shell.errors_shown():
     if inputs.can_backtest:
         captions = list(PURPOSES.values())
-        purpose = st.radio("Purpose", list(PURPOSES), captions=captions, key="purpose", **KEPT)
+        purpose = st.radio("Purpose", list(PURPOSES), captions=captions, horizontal=True, key="purpose", **KEPT)
     else:
         purpose = DiscoverJob.purpose
         st.markdown(f"**Discover** fills the review queue. {backtests.NEEDS_A_SECOND_RELEASE}")
     is_backtest = purpose == BacktestJob.purpose
 
     choice = st.container()
-    with st.expander("Another tool's scores, in place of a classifier"):
-        table = st.file_uploader("A table of gene, term and score", key="predict-table")
+    advice = st.container(horizontal=True, vertical_alignment="center")
+    with advice, st.popover("Another tool's scores"):
+        table = st.file_uploader("A table of gene, term and score, in place of a classifier", key="predict-table")
     with choice:
         if table:
             model, p = SCORE_TABLE, None
-            st.markdown(f"**{shell.plain(table.name)}** is ranked. Remove it to choose a classifier.")
+            st.markdown(f"**{shell.plain(table.name)}** will be ranked. Remove it to choose a classifier.")
         else:
             left, right = st.columns(2)
             model = left.selectbox(
@@ -52,7 +53,7 @@ with form, shell.errors_shown():
             )
             with right:
                 p = controls.perturbation(model)
-        st.caption(model_type(model).advice)
+    advice.caption(model_type(model).advice)
     aspects = controls.aspects("predict")
     protocol = controls.protocol("predict")
     is_strict = protocol == "strict"

@@ -53,7 +53,7 @@ def test_each_kind_of_row_gets_the_share_of_its_own_kind(world):
     assert first["share_confirmed"].iloc[20] == pytest.approx(0.8, abs=0.02)
     assert first["share_confirmed"].iloc[-1] < 0.15
     assert first["track_record"].iloc[20] == (
-        "About 8 in 10 at this rank were confirmed from 2014 to 2019, 2 in 10 by experiment."
+        "About 8 in 10 at this rank in biological process were confirmed from 2014 to 2019, 2 in 10 by experiment."
     )
     second = marked[marked["term"] == go(SECOND)]
     assert set(second["share_confirmed"]) == {0}
@@ -74,7 +74,8 @@ def test_there_is_no_share_below_the_judged_ranks_and_few_rows_are_pointed_out(w
     assert first["share_confirmed"].notna().tolist() == [True] * 20 + [False] * (GENES - 20)
     assert first["track_record"].iloc[0].endswith("That rests on few rows.")
     assert first["track_record"].iloc[20] == "This is below the ranks that the back-test judged."
-    assert "too few rows" in record.beside(ranking, ranking.table(doubtful=True))["track_record"].iloc[0]
+    doubtful = record.beside(ranking, ranking.table(doubtful=True))
+    assert set(doubtful["track_record"]) == {"The back-test had no row with this doubt."}
 
 
 def test_a_curve_follows_the_true_share_and_never_rises():

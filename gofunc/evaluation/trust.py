@@ -111,6 +111,8 @@ class TrackRecord:
         By aspect and kind of row, where the back-test had enough of them.
     depths
         By aspect and kind, the last rank that was judged.
+    doubt_bits
+        The doubts that it met. It says nothing of a row with another, such as one that takes an earlier release.
     """
 
     settings: Settings
@@ -118,6 +120,7 @@ class TrackRecord:
     span: str
     curves: Mapping[tuple[str, Kind], Curve]
     depths: Mapping[tuple[str, Kind], int]
+    doubt_bits: int
 
     @classmethod
     def of(cls, backtest: Backtest) -> Self:
@@ -153,7 +156,9 @@ class TrackRecord:
                 depth = depths[aspect, kind] = int(ranks.max())
                 is_confirmed = outcomes >= Outcome.ELECTRONIC
                 curves[aspect, kind] = Curve.of(ranks, is_confirmed, outcomes >= Outcome.EXPERIMENT, depth)
-        return cls(ranking.settings, ranking.origin, _span(ranking.annotations.date, backtest.until), curves, depths)
+        span = _span(ranking.annotations.date, backtest.until)
+        doubt_bits = int(np.bitwise_or.reduce(ranking.pairs["doubt"].to_numpy()))
+        return cls(ranking.settings, ranking.origin, span, curves, depths, doubt_bits)
 
     def shares(self, ranking: Ranking) -> "Shares":
         """The record at each of a ranking's pairs. One of other settings or inputs, or a filtered one, is refused."""
@@ -164,13 +169,14 @@ class TrackRecord:
         outcomes = pairs["outcome"].to_numpy() if "outcome" in pairs else np.zeros(len(pairs), np.int8)
         places = _Places.of(ranking, outcomes)
         values = np.full((len(pairs), 3), np.nan)
+        has_new_doubt = (pairs["doubt"].to_numpy() & ~self.doubt_bits) != 0
         for (aspect, kind), curve in self.curves.items():
-            is_like = (pairs["aspect"] == aspect).to_numpy() & (places.kinds == kind)
+            is_like = (pairs["aspect"] == aspect).to_numpy() & (places.kinds == kind) & ~has_new_doubt
             is_like &= places.ranks <= self.depths[aspect, kind]
             values[is_like] = curve.at(places.ranks[is_like])
         confirmed, by_experiment, rows_near = values.T
-        aspects = pairs["aspect"].to_numpy(str)
-        return Shares(self, aspects, places.kinds, confirmed, by_experiment, is_rough=rows_near < FEW_ROWS)
+        aspects = pairs["aspect"].to_numpy(object)
+        return Shares(self, aspects, places.kinds, confirmed, by_experiment, rows_near < FEW_ROWS, has_new_doubt)
 
     def beside(self, ranking: Ranking, table: pd.DataFrame) -> pd.DataFrame:
         """Add the track record to some of a ranking's rows.
@@ -211,6 +217,7 @@ class Shares:
     confirmed: Array
     by_experiment: Array
     is_rough: Array
+    has_new_doubt: Array
 
     def in_brief(self, row: int) -> str:
         """For a list, such as "4 in 10". A rough share starts with a tilde."""
@@ -225,6 +232,8 @@ class Shares:
         kind = Kind(self.kinds[row])
         if aspect not in self.record.settings.aspects:
             return f"The back-test left out {ASPECTS[aspect].lower()}."
+        if self.has_new_doubt[row]:
+            return "The back-test had no row with this doubt."
         if (aspect, kind) not in self.record.curves:
             return "The back-test had too few rows like this one to measure."
         if np.isnan(self.confirmed[row]):
@@ -232,5 +241,6 @@ class Shares:
         odds = as_odds(self.confirmed[row])
         opening = odds.capitalize() if odds.startswith("under") else f"About {odds}"
         by_experiment = as_odds(self.by_experiment[row])
-        words = f"{opening} {kind.words} were confirmed {self.record.span}, {by_experiment} by experiment."
+        rows = f"{kind.words} in {ASPECTS[aspect].lower()}"
+        words = f"{opening} {rows} were confirmed {self.record.span}, {by_experiment} by experiment."
         return f"{words} That rests on few rows." if self.is_rough[row] else words

@@ -10,7 +10,7 @@ from gofunc.workspace.backtests import Trust
 from gofunc.workspace.review import Review
 
 _SAME_TABLE = "The back-test judged this same table, and what it confirmed has left the queue, so expect less here."
-_NEXT_YEARS = "The next years may confirm fewer, as the easy gaps get filled."
+_NEXT_YEARS = "The next years may confirm fewer."
 _SPLIT = "The back-test split one release by date, which is rougher than a real pair."
 
 

@@ -17,6 +17,7 @@ from gofunc.workspace.review import Review
 from gofunc.workspace.runs import Run, State
 from gofunc.workspace.stored_files import known_checksum
 
+BOTH = f"{BacktestJob.purpose}, then {DiscoverJob.purpose}"
 NEEDS_A_SECOND_RELEASE = "A back-test needs a second release, or a date to split this one at."
 _NEEDS_A_THIRD = (
     "This classifier trains on the older release in place of p, and a back-test has no release before that to do the "
@@ -135,12 +136,15 @@ def _why_none(review: Review) -> str:
     first = first_step(review.run)
     if first and (status := first.status()).state in (State.FAILED, State.DAMAGED):
         return f"Its back-test failed. {status.message}"
-    try:
-        backtest_for(review.job)
-    except InputError as obstacle:
-        return str(obstacle)
+    if review.job.inputs.can_backtest:
+        try:
+            backtest_for(review.job)
+        except InputError as obstacle:
+            return str(obstacle)
+    elif not review.project_inputs.can_backtest:
+        return f"{NEEDS_A_SECOND_RELEASE} Add either on the Data page, and run again."
     subject = "model" if review.job.scores is None else "table"
-    return f"No back-test has this {subject}, these settings and these inputs. To get one, run both on Predict."
+    return f"No back-test has this {subject}, these settings and these inputs. Choose “{BOTH}” on Predict to get one."
 
 
 def trust_in(review: Review, finished: Mapping[Run, RankingJob], opened: Callable[[Run], Review]) -> Trust:
