@@ -13,17 +13,19 @@ NEGATIVES_PER_POSITIVE = 2
 """Negatives far outnumber positives, and each further one tells little."""
 FEWEST_NEGATIVES = 8000
 """Kept however few the positives are, since that many cost little."""
-PENALTY = 0.005
+PENALTY = 0.001
 """For each example, on standardised signals. It shares the weight among signals that say much the same."""
 
 _INTERCEPT_PENALTY = 1e-3
 """Next to none, yet it keeps the Hessian positive definite."""
 _SCALE_FLOOR = 0.01
 """Added to each standard deviation, so that a signal that hardly varies is not blown up."""
-_NEWTON_STEPS = 7
-"""Newton's method needs few on so small a problem, and a fixed number takes a fixed time."""
-_MOST_NNLS_STEPS = 10_000
-"""Far above scipy's default, because scipy raises if it reaches the limit."""
+_MOST_NEWTON_STEPS = 30
+"""Five or six usually do."""
+_LEAST_GAIN = 1e-4
+"""The fit ends when a step lowers the loss by less than this share of it."""
+_MOST_HALVINGS = 12
+"""Of a step that overshoots, as a whole one does when a rare signal has extreme values."""
 
 
 class Sample(NamedTuple):
@@ -58,6 +60,12 @@ def balanced_sample(restored: Array, seed: int) -> Sample:
     return Sample(np.concatenate([kept_positives, kept_negatives]), np.log(odds_ratio))
 
 
+class _Fit(NamedTuple):
+    weights: Array
+    log_odds: Array
+    loss: float
+
+
 def weigh(signals: Array, restored: Array, supporting: Array) -> Array:
     """Fit a logistic regression in which some weights may not be negative.
 
@@ -84,15 +92,25 @@ def weigh(signals: Array, restored: Array, supporting: Array) -> Array:
     penalty = np.diag(np.append(np.full(signal_count, PENALTY * example_count), _INTERCEPT_PENALTY))
     is_free = np.append(~supporting, True)
 
-    weights = np.zeros(signal_count + 1)
-    for _ in range(_NEWTON_STEPS):
-        chance = logistic(x @ weights.astype(np.float32))
-        hessian = (x.T * (chance * (1 - chance))) @ x + penalty
-        target = hessian @ weights - x.T @ (chance - restored) - penalty @ weights
-        weights = _bounded_minimum(hessian, target, is_free)
+    def fit_at(weights: Array) -> _Fit:
+        log_odds = x @ weights.astype(np.float32)
+        loss = np.logaddexp(0, np.where(restored, -log_odds, log_odds)).sum(dtype=float)
+        return _Fit(weights, log_odds, loss + weights @ penalty @ weights / 2)
 
-    signal_weights = weights[:-1]
-    intercept = weights[-1] - signal_weights @ (mean / scale)
+    fit = fit_at(np.zeros(signal_count + 1))
+    for _ in range(_MOST_NEWTON_STEPS):
+        chance = logistic(fit.log_odds)
+        hessian = (x.T * (chance * (1 - chance))) @ x + penalty
+        target = hessian @ fit.weights - x.T @ (chance - restored) - penalty @ fit.weights
+        step = _bounded_minimum(hessian, target, is_free) - fit.weights
+        trials = (fit_at(fit.weights + step / 2**halvings) for halvings in range(_MOST_HALVINGS))
+        before = fit
+        fit = next((trial for trial in trials if trial.loss < before.loss), before)
+        if before.loss - fit.loss < _LEAST_GAIN * before.loss:
+            break
+
+    signal_weights = fit.weights[:-1]
+    intercept = fit.weights[-1] - signal_weights @ (mean / scale)
     return np.append(signal_weights / scale, intercept)
 
 
@@ -100,10 +118,7 @@ def _bounded_minimum(hessian: Array, target: Array, is_free: Array) -> Array:
     """The w that minimises ½ w·hessian·w − target·w, among those that are negative only where `is_free`."""
     from scipy import linalg, optimize  # slow to import, and every job imports the ranker
 
-    # A free weight is the difference of two parts that are not negative.
-    identity = np.eye(len(target))
-    weights_of_parts = np.hstack([identity, -identity[:, is_free]])
     root = linalg.cholesky(hessian)
     right_side = linalg.solve_triangular(root, target, trans="T")
-    parts, _ = optimize.nnls(root @ weights_of_parts, right_side, maxiter=_MOST_NNLS_STEPS)
-    return weights_of_parts @ parts
+    least = np.where(is_free, -np.inf, 0)
+    return optimize.lsq_linear(root, right_side, bounds=(least, np.inf), method="bvls").x
