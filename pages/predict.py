@@ -57,7 +57,8 @@ with form, shell.errors_shown():
     aspects = controls.aspects("predict")
     protocol = controls.protocol("predict")
     is_strict = protocol == "strict"
-    sets = controls.feature_sets("predict", inputs, on=is_strict or model_type(model).needs_features)
+    sets_on = is_strict or model_type(model).needs_features
+    sets = controls.feature_sets("predict", inputs, on=sets_on, cited_on=controls.uses_cited_domains(model, inputs))
     with st.container(horizontal=True):
         earlier_file = inputs.older if inputs.newer and not is_backtest else inputs.previous
         learns_from_earlier = False

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gofunc.data.feature_kinds.interpro import INTERPRO
 from gofunc.evaluation.backtest import MAX_TOP, TOP
 from gofunc.evaluation.sweep import Grid, has_p, steps
 from gofunc.models.registry import BASELINES, CLASSIFIERS, DEFAULT_MODEL
@@ -28,14 +29,18 @@ with form:
     aspects = controls.aspects("sweep")
     protocol = controls.protocol("sweep")
     with st.expander("More settings"):
-        sets = controls.feature_sets("sweep", inputs, on=False)
+        cited_on = DEFAULT_MODEL in models and not controls.has_feature_sets(inputs)
+        sets = controls.feature_sets("sweep", inputs, on=False, cited_on=cited_on)
+        is_default = cited_on and sets == (INTERPRO.name,)
+        if is_default:
+            st.caption("Only the ranker uses these domains. To give them to other classifiers, sweep those without it.")
         species = controls.other_species("sweep", inputs)
         earlier = bool(inputs.previous) and st.checkbox("Learn from the earlier release", key="sweep-earlier", **KEPT)
         options = controls.options_by_model("sweep", [*models, *baselines])
 
 shared = {"protocol": protocol, "aspects": aspects}
 grid = Grid([*models, *baselines], steps(low, high, step), repeats, shared, options)
-selection = Selection(feature_sets=sets, earlier_release=earlier, other_species=species)
+selection = Selection(feature_sets=None if is_default else sets, earlier_release=earlier, other_species=species)
 job = SweepJob(inputs=inputs, selection=selection, grid=grid)
 
 with start:
@@ -51,7 +56,8 @@ for_predict: dict[str, object] = {
     "predict-protocol": protocol,
     "predict-aspects": list(aspects),
     "predict-species": species,
-    controls.sets_key("predict", inputs, on=protocol == "strict"): list(sets),
+    controls.sets_key("predict", inputs, on=protocol == "strict", cited_on=True): list(sets),
+    controls.sets_key("predict", inputs, on=protocol == "strict", cited_on=False): [] if is_default else list(sets),
 }
 for model in filter(has_p, models):
     for_predict |= {f"predict-{model}-{name}": value for name, value in options[model].items()}

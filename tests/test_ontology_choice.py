@@ -2,6 +2,7 @@
 
 import lzma
 from dataclasses import replace
+from datetime import date
 
 import pytest
 from builders import go, load_files, on_the_desk, row, run_cli, stanza, write_gaf
@@ -111,3 +112,8 @@ def test_discover_on_the_example_offers_nothing_that_its_release_holds_under_a_n
 
     assert held_already(example.INPUTS) == set()
     assert len(held_already(example.INPUTS.on_ontology(example.INPUTS.ontologies[0]))) > 10
+
+
+def test_a_split_takes_the_ontology_of_its_day(files):
+    inputs = gofunc.Inputs(ontologies=files["ontologies"], older=files["newer"], split_at=date(2015, 1, 1))
+    assert gofunc.BacktestJob(inputs=inputs).loaded.ontology.version == "2014-10-01"

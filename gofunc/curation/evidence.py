@@ -21,6 +21,7 @@ from gofunc.curation.wording import species_in_words
 from gofunc.data.annotations import EXPERIMENTAL, Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_sets import FeatureSet
+from gofunc.data.product_kinds import product_kinds
 from gofunc.models.ranker import drivers_in_words
 from gofunc.models.ranker.plans import whole_view
 from gofunc.models.ranker.signals import Relatives, SharedItems, species
@@ -290,6 +291,8 @@ class Evidence:
         if gene_id in self.seen.ids:
             gene = self.seen.ids.get_loc(gene_id)
             carriers = np.setdiff1d(row_of(self._carriers_of_term, term), [gene])
+            kinds = product_kinds(self.seen.annotations)
+            carriers = carriers[kinds[carriers] == kinds[gene]]
             testimonies += _testimonies(subject, self._own_relatives(gene, carriers), term, SHOWN)
             for signal in self._view.signals:
                 for relatives in signal.relatives_elsewhere(self._view, gene, term):

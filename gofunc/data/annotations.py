@@ -72,6 +72,9 @@ class Annotations:
     unplaced : DataFrame
         The rows that were skipped because the ontology lacks their terms, apart from NOT rows: gene and term (ids),
         aspect (empty if the file does not tell), evidence, reference and date.
+    has_later_names : bool
+        Whether the symbols, names and synonyms are of a later day than the rows, as on the older side of a split.
+        They are then shown and counted by, but no model or doubt reads them.
 
     Examples
     --------
@@ -86,6 +89,7 @@ class Annotations:
     rows: pd.DataFrame
     report: Report
     unplaced: pd.DataFrame = field(default_factory=_no_unplaced_rows)
+    has_later_names: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -308,6 +312,18 @@ class Annotations:
         rows = self.rows.assign(gene=new_positions[self.rows["gene"].to_numpy()])
         unplaced = self.unplaced.assign(gene=ids[self.ids.get_indexer(pd.Index(self.unplaced["gene"]))])
         return replace(self, genes=genes, rows=rows, unplaced=unplaced)
+
+    def without_later_names(self) -> "Annotations":
+        """Forget the names that postdate the rows. A gene is often named after what was found about it.
+
+        Returns
+        -------
+        Annotations
+            With blank symbols, names and synonyms if it `has_later_names`, and otherwise as it is.
+        """
+        if not self.has_later_names:
+            return self
+        return replace(self, genes=self.genes.assign(symbol="", name="", synonyms=""), has_later_names=False)
 
     def present(self) -> "Annotations":
         """Drop the genes that have no row.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -50,6 +51,8 @@ class Dataset:
         A readable name for each feature that has one, by the feature's id.
     use_cited_domains
         Whether the interpro set was asked for with no file to give it, so that IEA rows supply it.
+    leaves_out_interpro
+        Whether feature sets were chosen without interpro. No model then reads the domains that rows cite.
     unlisted
         The ids of the proteins that only the feature files name.
     whole_previous
@@ -71,6 +74,7 @@ class Dataset:
     whole_previous: Annotations | None = None
     homology: Homology = field(default_factory=Homology)
     links: Links = field(default_factory=Links)
+    leaves_out_interpro: bool = False
 
     @staticmethod
     def of(
@@ -95,7 +99,8 @@ class Dataset:
             release's own ids, its proteins that the release lacks become genes with no annotation.
         feature_sets
             The names of the kinds of feature to use. The default is every kind in the files. If "interpro" is named
-            and no file holds it, the entries that the release's IEA rows cite stand in.
+            and no file holds it, the entries that the release's IEA rows cite stand in. The ranker reads those
+            entries by default too, and no model does under a choice that leaves "interpro" out.
         previous
             An earlier release of the same organism. Models then learn from the real step between the two.
         other_species
@@ -175,15 +180,17 @@ class Dataset:
         return cited_domains(self.annotations)
 
     @property
-    def interpro_domains(self) -> FeatureSet:
-        """Each gene's InterPro domains, from the files and from its IEA rows."""
+    def interpro_domains(self) -> FeatureSet | None:
+        """Each gene's InterPro domains, from the files and from its IEA rows, unless the choice leaves them out."""
+        if self.leaves_out_interpro:
+            return None
         in_files = self.features.get(INTERPRO.name)
         return self.cited_domains if in_files is None else in_files.together_with(self.cited_domains)
 
     @property
     def stand_in_features(self) -> list[FeatureSet]:
         """What a model that needs features may use when no set that it takes was chosen."""
-        return [self.cited_domains]
+        return [] if self.leaves_out_interpro else [self.cited_domains]
 
     @property
     @once_per_object
@@ -228,6 +235,25 @@ class Dataset:
             whole_previous=None,
         )
 
+    def of_genes(self, genes: Array, others: tuple[Annotations, ...]) -> Self:
+        """What is left had the files held only the genes at some positions, and these releases of other species."""
+        if len(genes) == len(self.ids) and others == self.others:
+            return self
+        ids = self.ids[genes]
+        return replace(
+            self,
+            annotations=self.annotations.on_genes(ids),
+            features={name: feature_set.of_genes(genes) for name, feature_set in self.features.items()},
+            previous=None if self.previous is None else self.previous.on_genes(ids),
+            others=others,
+        )
+
+    def without_later_names(self) -> Self:
+        """The dataset with blank symbols, names and synonyms, if its release has those of a later day."""
+        if not self.annotations.has_later_names:
+            return self
+        return replace(self, annotations=self.annotations.without_later_names())
+
     def holding_out(self, genes: Array) -> "Fold":
         """Hide all that the releases say of some genes, to score them from their features alone.
 
@@ -243,13 +269,14 @@ class Dataset:
         """
         release = self.annotations.where(~np.isin(self.annotations.rows["gene"], genes))
         descriptions = release.genes.copy()
-        descriptions.iloc[genes] = ""
+        descriptions.loc[self.ids[genes], descriptions.columns.difference(["db", "type"])] = ""  # they tell the kind
         return Fold(
             annotations=replace(release, genes=descriptions),
             features=self.features,
             others=self.others,
             feature_names=self.feature_names,
             use_cited_domains=self.use_cited_domains,
+            leaves_out_interpro=self.leaves_out_interpro,
             unlisted=self.unlisted,
             held_out=genes,
         )
@@ -286,6 +313,10 @@ class Fold(Dataset):
     @property
     def targets(self) -> Array:
         return self.held_out
+
+    def of_genes(self, genes: Array, others: tuple[Annotations, ...]) -> Self:
+        narrowed = super().of_genes(genes, others)
+        return self if narrowed is self else replace(narrowed, held_out=np.flatnonzero(np.isin(genes, self.held_out)))
 
     def worth_scoring(self, has_inputs: Array) -> Array:
         """Every one, since each will be judged, whatever is known of it."""
@@ -336,6 +367,7 @@ def _build(ingredients: Ingredients) -> Dataset:
         others=tuple(ingredients.other_species),
         feature_names={feature: name for file in ingredients.files for feature, name in file.names.items()},
         use_cited_domains=ingredients.needs_cited_domains,
+        leaves_out_interpro=ingredients.leaves_out_interpro,
         unlisted=gene_ids.difference(release.ids),
         whole_previous=previous,
         homology=Homology.of(joined_files),

@@ -119,6 +119,7 @@ def _of_release(release: Annotations) -> str:
     digest.add_table(release.genes)
     digest.add_table(release.rows)
     digest.add_table(release.unplaced)
+    digest.add_text(str(release.has_later_names))
     return digest.hex()
 
 
@@ -128,7 +129,7 @@ def _of_dataset(dataset: Dataset) -> str:
     digest.add_text(_of_release(dataset.annotations))
     digest.add_integers(dataset.listed)
     digest.add_feature_sets(dataset.features)
-    digest.add_text(str(dataset.use_cited_domains))
+    digest.add_text(f"{dataset.use_cited_domains} {dataset.leaves_out_interpro}")
     digest.add_text("" if dataset.previous is None else _of_release(dataset.previous))
     digest.add_text(" ".join(_of_release(other) for other in dataset.others))
     digest.add_text(type(dataset).__name__)

@@ -76,6 +76,11 @@ class Ingredients:
         """Whether InterPro domains are asked for by name, with no file to give them."""
         return INTERPRO.name in (self.feature_sets or ()) and INTERPRO.name not in self._names_in_files
 
+    @property
+    def leaves_out_interpro(self) -> bool:
+        """Whether a choice of feature sets was made, and InterPro domains are not in it."""
+        return self.feature_sets is not None and INTERPRO.name not in self.feature_sets
+
     def joined_files(self) -> list[Joined]:
         """The feature files under the release's gene ids."""
         return [join(file, self.release, self.links) for file in self.files]

@@ -1,6 +1,6 @@
 """Which genes of two species are counterparts by their symbols, once sequences and domains have had their say.
 
-Letter case is ignored, and the entries that share a symbol are one gene.
+Letter case is ignored, and the entries that share a symbol are one gene. An RNA is no protein's namesake.
 """
 
 from typing import NamedTuple
@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, row_sizes
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence, lookup, row_sizes, with_data
 from gofunc.data.annotations import Annotations
 from gofunc.data.feature_sets import INTERPRO_ID, FeatureSet, cited_domains
+from gofunc.data.product_kinds import product_kinds
 
 COPY_SUFFIX = r"(?<=\d)[a-z]$|\.\d+$|(?<=[a-z]{3})[ab]$"
 """What may tell apart the copies of a duplicated gene, as in pax6a or hbae1.3."""
@@ -145,7 +146,8 @@ def namesakes(
 
     def between_entries(kept: pd.DataFrame) -> Matrix:
         by_symbol = incidence(kept["ours"], kept["theirs"], (len(ours.symbols), len(theirs.symbols)))
-        return as_csr(ours.entries.T @ by_symbol @ theirs.entries)
+        links = as_csr(ours.entries.T @ by_symbol @ theirs.entries)
+        return with_data(links, product_kinds(release)[entry_rows(links)] == product_kinds(other)[links.indices])
 
     is_copy = pairs["is_copy"].to_numpy()
     return Namesakes(same=between_entries(pairs[stands & ~is_copy]), copies=between_entries(pairs[stands & is_copy]))

@@ -135,7 +135,7 @@ def check_not_later(old: Annotations, other: Annotations) -> None:
 SPLIT_CAVEAT = (
     "A split by date is not a real older release. IEA rows carry the date of the release, so they all fall on the "
     "newer side, where they confirm predictions that they may have preceded. Rows deleted since are gone, and "
-    "revised rows carry their latest date."
+    "revised rows carry their latest date. The genes' names and symbols are the later ones, so no model sees them."
 )
 
 
@@ -152,7 +152,7 @@ def split(release: Annotations, at: date) -> tuple[Annotations, Annotations]:
     Returns
     -------
     old, new : Annotations
-        The rows dated before that day, and the whole release.
+        The rows dated before that day, and the whole release. The first `has_later_names`.
     """
     days = release.rows["date"].to_numpy()
     dated = days > 0
@@ -163,4 +163,4 @@ def split(release: Annotations, at: date) -> tuple[Annotations, Annotations]:
         span = f"{date_of(days[dated].min())} to {release.date}"
         raise InputError(f"{release.name} has no rows on one side of {at}. Pick a date within {span}.")
     unplaced = release.unplaced[release.unplaced["date"].between(1, day_number(at) - 1)]
-    return replace(release.where(before), unplaced=unplaced).present(), release
+    return replace(release.where(before), unplaced=unplaced, has_later_names=True).present(), release

@@ -52,6 +52,13 @@ OUTCOME: dict[Level, Outcome] = {
 """The weakest outcome that confirms a pair at each level of evidence."""
 
 
+def under_protocol(outcomes: Array, settings: Settings) -> Array:
+    """The outcomes as the protocol takes them. An upgrade began as an IEA row, so only curated evidence confirms it."""
+    if not settings.upgrade:
+        return outcomes
+    return np.where(outcomes == Outcome.ELECTRONIC, np.int8(Outcome.UNCONFIRMED), outcomes)
+
+
 @dataclass(frozen=True, eq=False)
 class LaterRelease:
     """The newer release of a back-test, on the older one's genes. No model ever receives one."""
@@ -74,15 +81,15 @@ class LaterRelease:
         on_older_genes = new.on_genes(dataset.ids)
         return cls(is_shared, {level: on_older_genes.at(level) for level in LEVELS}, new.date)
 
-    def outcomes(self, pairs: pd.DataFrame) -> Array:
-        """Each pair's `Outcome`."""
+    def outcomes(self, pairs: pd.DataFrame, settings: Settings) -> Array:
+        """Each pair's `Outcome`, in a back-test with these settings."""
         genes = pairs["gene"].to_numpy()
         terms = pairs["term"].to_numpy()
         outcomes = np.full(len(pairs), Outcome.UNCONFIRMED, np.int8)
         for level, outcome in OUTCOME.items():
             outcomes[lookup(self.unfolded[level], genes, terms)] = outcome
         outcomes[~self.is_shared[genes]] = Outcome.GENE_RETIRED
-        return outcomes
+        return under_protocol(outcomes, settings)
 
 
 def counted_rows(pairs: pd.DataFrame, outcomes: Array, settings: Settings, release: Annotations) -> dict[str, Array]:
@@ -135,7 +142,7 @@ def quick_backtest(
             only_genes=later.is_shared,
             progress=part,
         ).pairs
-        found[aspect] = counted(pairs, later.outcomes(pairs), settings, dataset.annotations, top)[aspect]
+        found[aspect] = counted(pairs, later.outcomes(pairs, settings), settings, dataset.annotations, top)[aspect]
     return found
 
 
@@ -240,4 +247,4 @@ def backtest(
         baseline = quick_backtest(
             dataset, later, frequency, taxon_rules, max(top, MAX_TOP), for_baseline, ranking.doubts
         )
-    return Backtest(ranking, later.outcomes(ranking.pairs), baseline, top, later.until)
+    return Backtest(ranking, later.outcomes(ranking.pairs, settings), baseline, top, later.until)

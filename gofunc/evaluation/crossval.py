@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, column_sizes, row_sizes, uniform, with_data
+from gofunc.common.arrays import Array, column_sizes, ratio, row_sizes, uniform, with_data
 from gofunc.common.caching import JobCache, job_cache
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
@@ -16,6 +16,7 @@ from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.links import Links
 from gofunc.data.problem import Problem
+from gofunc.data.product_kinds import KindCounts, product_kinds
 from gofunc.data.reading.scores import on_genes
 from gofunc.evaluation.backtest import LaterRelease
 from gofunc.evaluation.measures import GroundTruth
@@ -48,12 +49,14 @@ def _as_scores(dataset: Dataset, parts: Iterable[_ScoredPairs]) -> Scores:
 def _score_aspect(problem: Problem, settings: Settings, progress: Progress) -> Iterator[_ScoredPairs]:
     scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE))
     ceiling = np.float32(settings.scorer.ceiling)
-    frequencies = column_sizes(problem.known) / max(len(problem.annotated), 1)
+    kinds = product_kinds(problem.dataset.annotations)
+    counts = KindCounts.of(problem.known, kinds)
+    frequencies = ratio(counts.carriers, counts.annotated)
 
     def score_block(genes: Array) -> _ScoredPairs:
         scores = scorer(genes) / ceiling
         has_no_score = ~(scores >= LOWEST).any(axis=1)
-        scores[has_no_score] = frequencies
+        scores[has_no_score] = frequencies[kinds[genes[has_no_score]]]
         rows, columns = np.nonzero(scores >= LOWEST)
         return _ScoredPairs(
             genes[rows].astype(np.int32),

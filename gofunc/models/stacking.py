@@ -115,7 +115,8 @@ class Stacked(Model):
             matrices = [stand_in.matrix for stand_in in problem.dataset.stand_in_features]
         if not any(matrix.nnz for matrix in matrices):
             raise InputError(
-                f"The model {self.name} needs protein features. Add InterPro domains or BLAST hits (--features)."
+                f"The model {self.name} needs protein features. Add InterPro domains or BLAST hits (--features), and "
+                "choose at least one of those feature sets."
             )
         return [matrix.astype(np.float32) for matrix in matrices]
 

@@ -5,10 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from gofunc.common.arrays import lookup
+from gofunc.common.arrays import Array, lookup
 from gofunc.common.errors import InputError
 from gofunc.common.report import Report
+from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
+from gofunc.data.product_kinds import KindCounts, product_kinds
 from gofunc.data.scored import ScoredDataset
 from gofunc.formats.organisms import organism_name
 from gofunc.models.registry import DEFAULT_MODEL, SCORE_TABLE
@@ -37,6 +39,11 @@ def kinds_of_input(dataset: Dataset) -> frozenset[str]:
     return frozenset([*dataset.features, *dataset.sets, *species])
 
 
+def _is_of_other_kinds(release: Annotations, genes: Array, terms: Array) -> Array:
+    kinds = product_kinds(release)
+    return KindCounts.of(release.unfolded, kinds).is_of_other_kinds[kinds[genes], terms]
+
+
 def _table_report(dataset: ScoredDataset, settings: Settings) -> Report:
     """The table's report, with the rows that the protocol leaves out. Blocked pairs are counted with the ranking."""
     ontology = dataset.ontology
@@ -47,8 +54,10 @@ def _table_report(dataset: ScoredDataset, settings: Settings) -> Report:
     is_wanted = np.zeros(len(terms), bool)
     is_target = np.zeros(len(terms), bool)
     for aspect in settings.aspects:
-        problem = offer(dataset, settings, aspect).problem
-        is_wanted |= np.isin(terms, problem.terms[problem.wanted])
+        offered = offer(dataset, settings, aspect)
+        problem = offered.problem
+        for kind, wanted in enumerate(offered.wanted_by_kind):
+            is_wanted |= (product_kinds(release)[genes] == kind) & np.isin(terms, problem.terms[wanted])
         is_target |= (ontology.aspect == aspect)[terms] & np.isin(genes, seen_genes[problem.targets])
     if settings.strict:
         is_held = is_held_by_gene(release, settings, genes, terms)
@@ -58,6 +67,7 @@ def _table_report(dataset: ScoredDataset, settings: Settings) -> Report:
     causes = {
         "in an aspect that was not chosen": ~np.isin(ontology.aspect, settings.aspects)[terms],
         "the gene has the term already": is_held,
+        "only another kind of gene product has the term": _is_of_other_kinds(release, genes, terms),
         f"the term is too {'common' if settings.strict else 'rare, or a root,'} to be offered": ~is_wanted,
         "the gene has no curated term to go on": ~is_target,
     }

@@ -14,6 +14,7 @@ from gofunc.common.work import Progress, map_in_threads, portion, silent
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
+from gofunc.data.product_kinds import product_kinds
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
 from gofunc.models.outside import TableScorer
@@ -180,10 +181,11 @@ class _Sieve:
     doubted: Doubted | None
     """None under the paper's protocol, which takes out neither blocked nor doubtful pairs."""
     wanted: Array
-    """A mask of the problem's terms."""
+    """`ProductKind` × the problem's terms."""
 
     def scored(self, genes: Array) -> _ScoredBlock:
-        scores = np.ascontiguousarray(self.scorer(genes) * self.wanted)
+        kinds = product_kinds(self.offered.problem.dataset.annotations)[genes]
+        scores = np.ascontiguousarray(self.scorer(genes) * self.wanted[kinds])
         scores[self.known.places(genes)] = 0
         if self.offered.allowed_pairs is not None:
             scores *= self.offered.allowed_pairs[genes].toarray()
@@ -252,9 +254,9 @@ def rank_aspect(
     problem = offered.problem
     term_blocks = blocked_terms(dataset.ontology, taxon_rules, release.taxon)[problem.terms]
     negated = as_csr(release.ruled_out[in_release][:, problem.terms])
-    scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE))
+    scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE), offered.wanted_by_kind)
     doubted = doubts.among(in_release, problem.terms) if settings.strict else None
-    wanted = problem.wanted if scope is None else problem.wanted & scope.terms[problem.terms]
+    wanted = offered.wanted_by_kind if scope is None else offered.wanted_by_kind & scope.terms[problem.terms]
     known = _ByGene.of(problem.known, offered.symbols)
     sieve = _Sieve(scorer, offered, known, _ByGene.of(negated, offered.symbols), term_blocks, doubted, wanted)
     blocks = gene_blocks(problem, known.gene_of_entry)

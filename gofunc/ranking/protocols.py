@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, lookup, row_sizes
+from gofunc.common.arrays import Array, Matrix, as_csr, lookup, row_sizes
 from gofunc.common.caching import job_cache, once_per_job
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.problem import Problem
+from gofunc.data.product_kinds import KindCounts, product_kinds
 from gofunc.ranking.settings import Settings
 from gofunc.ranking.symbols import Symbols, symbols_of
 
@@ -56,6 +57,9 @@ class Offer:
     """One aspect's problem, narrowed to the genes and terms that the protocol allows."""
 
     problem: Problem
+    """Its wanted terms are those of any kind of gene product."""
+    wanted_by_kind: Array
+    """`ProductKind` × term: what may be offered to each kind."""
     allowed_pairs: Matrix | None = None
     """Gene × term. If it is set, no other pair may be offered."""
     symbols: Symbols | None = None
@@ -82,27 +86,33 @@ def offer(dataset: Dataset, settings: Settings, aspect: str, genes: Array | None
 @once_per_job()
 def _offer(dataset: Dataset, seen: Dataset, aspect: str, rules: _Rules, gene_mask: bytes | None) -> Offer:
     problem = seen.problem(aspect, rules.min_genes)
-    counted = (dataset if rules.strict else seen).annotations.unfolded
+    release = (dataset if rules.strict else seen).annotations
     in_aspect = np.flatnonzero(dataset.ontology.aspect == aspect)
-    is_annotated = row_sizes(counted[:, in_aspect]) > 0
-    carriers = column_sizes(counted)[problem.terms]
-    if rules.strict:
-        is_target = np.ones(len(seen.ids), bool)
-        is_wanted = carriers <= max(SMALLEST_CAP, rules.max_share * is_annotated.sum())
-    else:
-        is_target = is_annotated
-        is_wanted = carriers >= PAPER_MIN_GENES
+    counted = release.unfolded[:, in_aspect]
+    kinds = product_kinds(release)
+    by_kind = _wanted_by_kind(KindCounts.of(counted, kinds), rules)[:, np.searchsorted(in_aspect, problem.terms)]
+    is_target = np.ones(len(seen.ids), bool) if rules.strict else row_sizes(counted) > 0
     if gene_mask is not None:
         is_target = is_target & np.frombuffer(gene_mask, bool)
 
     targets = _alike_together(problem, np.flatnonzero(is_target))
+    is_wanted = by_kind[np.unique(kinds)].any(axis=0)
     narrowed = replace(problem, targets=targets, wanted=is_wanted, best_only=not rules.upgrade)
     if not rules.strict:
-        return Offer(narrowed)
+        return Offer(narrowed, by_kind)
     seen_genes = dataset.ids.get_indexer(seen.ids)
     symbols = symbols_of(dataset.annotations).among(seen_genes)
-    electronic = as_csr(counted[seen_genes][:, problem.terms]) if rules.upgrade else None
-    return Offer(replace(narrowed, targets=symbols.side_by_side(targets)), electronic, symbols)
+    electronic = as_csr(release.unfolded[seen_genes][:, problem.terms]) if rules.upgrade else None
+    return Offer(replace(narrowed, targets=symbols.side_by_side(targets)), by_kind, electronic, symbols)
+
+
+def _wanted_by_kind(counts: KindCounts, rules: _Rules) -> Array:
+    """Kind × term. Under strict a term must be specific both within the kind and in the whole release."""
+    if not rules.strict:
+        return counts.carriers >= PAPER_MIN_GENES
+    is_specific = counts.carriers <= np.maximum(SMALLEST_CAP, rules.max_share * counts.annotated)
+    is_specific &= counts.carriers.sum(axis=0) <= max(SMALLEST_CAP, rules.max_share * counts.annotated.sum())
+    return is_specific & ~counts.is_of_other_kinds
 
 
 def _alike_together(problem: Problem, genes: Array) -> Array:

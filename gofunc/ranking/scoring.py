@@ -8,7 +8,9 @@ from gofunc.common.arrays import Array
 from gofunc.common.work import Progress, portion
 from gofunc.data.ontology import ASPECTS
 from gofunc.data.problem import Problem
+from gofunc.data.scored import ScoredDataset
 from gofunc.models.base import Scorer
+from gofunc.ranking.apart import fit_apart
 from gofunc.ranking.settings import Settings
 
 CELLS_PER_BLOCK = 2_000_000
@@ -30,12 +32,18 @@ def by_aspect(settings: Settings, progress: Progress) -> Iterator[tuple[str, Pro
         start = end
 
 
-def fit(problem: Problem, settings: Settings, progress: Progress) -> Scorer:
-    """The chosen model's scorer. A problem with no term or no target scores zero throughout."""
+def fit(problem: Problem, settings: Settings, progress: Progress, wanted_by_kind: Array | None = None) -> Scorer:
+    """The chosen model's scorer, as `fit_apart` fits it. A problem with no term or no target scores zero throughout."""
+
+    def fit_one(part: Problem, progress: Progress) -> Scorer:
+        if not part.width or not len(part.targets):
+            return lambda genes: np.zeros((len(genes), part.width), np.float32)
+        return settings.scorer.fit(part, p=settings.p or 0.0, seed=settings.seed, progress=progress)
+
     progress(0, "learning")
-    if not problem.width or not len(problem.targets):
-        return lambda genes: np.zeros((len(genes), problem.width), np.float32)
-    return settings.scorer.fit(problem, p=settings.p or 0.0, seed=settings.seed, progress=progress)
+    if isinstance(problem.dataset, ScoredDataset):  # another tool's table learns nothing from the release
+        return fit_one(problem, progress)
+    return fit_apart(problem, settings.scorer, fit_one, wanted_by_kind, progress)
 
 
 def gene_blocks(problem: Problem, groups: Array | None = None) -> list[Array]:

@@ -62,5 +62,7 @@ def show(review: Review) -> None:
 
     what_counts = "Each gene's best term counts once" if settings.strict else "Every pair counts"
     st.caption(f"{what_counts}, for genes that both releases hold. {NOT_WRONG}")
+    if settings.upgrade:
+        st.caption("These pairs began as electronic annotations, so only curated evidence confirms one.")
     if review.loaded.inputs.split_at:
         st.warning(SPLIT_CAVEAT)

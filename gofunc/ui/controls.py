@@ -10,7 +10,7 @@ from gofunc.common.errors import InputError
 from gofunc.data.annotations import LEVELS, Level
 from gofunc.data.feature_kinds import INTERPRO, selectable_kinds
 from gofunc.data.ontology import ASPECTS
-from gofunc.models.registry import model_type
+from gofunc.models.registry import DEFAULT_MODEL, model_type
 from gofunc.ranking import cautions
 from gofunc.ranking.settings import MAX_SHARE, PROTOCOLS, Settings
 from gofunc.ui import shell, state
@@ -89,25 +89,43 @@ def _sets_in_files(inputs: Inputs) -> list[str]:
     return [name for name in selectable_kinds() if name in found]
 
 
-def sets_key(page: str, inputs: Inputs, *, on: bool) -> str:
+def has_feature_sets(inputs: Inputs) -> bool:
+    return bool(_sets_in_files(inputs))
+
+
+def uses_cited_domains(model: str, inputs: Inputs) -> bool:
+    """Whether a model takes the domains that rows cite when no choice is made, as in a command or in Python."""
+    scorer = model_type(model)()
+    has_other_sets = any(scorer.uses(selectable_kinds()[name]) for name in _sets_in_files(inputs))
+    return model == DEFAULT_MODEL or (scorer.needs_features and not has_other_sets)
+
+
+def sets_key(page: str, inputs: Inputs, *, on: bool, cited_on: bool) -> str:
     """The choice starts again from its default whenever that default changes."""
-    return f"{page}-sets-{on}-{'-'.join(_sets_in_files(inputs))}"
+    return f"{page}-sets-{on}-{cited_on}-{'-'.join(_sets_in_files(inputs))}"
 
 
-def feature_sets(page: str, inputs: Inputs, *, on: bool = True, cited: bool = True) -> tuple[str, ...]:
-    """With `cited`, the InterPro entries that IEA rows cite are on offer where no file gives any."""
+def feature_sets(
+    page: str, inputs: Inputs, *, on: bool = True, cited: bool = True, cited_on: bool = False
+) -> tuple[str, ...]:
+    """With `cited`, the InterPro entries that IEA rows cite are on offer where no file gives any.
+
+    The files' sets start `on` or not, and those entries `cited_on` or not.
+    """
     in_files = _sets_in_files(inputs)
     titles = {name: selectable_kinds()[name].title for name in in_files}
+    default = list(in_files) if on else []
     if cited and INTERPRO.name not in titles:
+        default += [INTERPRO.name] if cited_on else []
         titles = {INTERPRO.name: "InterPro domains that IEA rows cite"} | titles
     chosen = st.pills(
         "Feature sets",
         list(titles),
         selection_mode="multi",
         wrap=True,
-        default=in_files if on else [],
+        default=default,
         format_func=titles.__getitem__,
-        key=sets_key(page, inputs, on=on),
+        key=sets_key(page, inputs, on=on, cited_on=cited_on),
         **KEPT,
     )
     if not in_files:

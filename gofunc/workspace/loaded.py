@@ -303,7 +303,7 @@ def load(inputs: Inputs, *, backtest: bool = False) -> LoadedInputs:
     on_newest = _held(inputs.on_ontology(newest_ontology(inputs.ontologies)))
     if not backtest:
         return on_newest
-    return _held(inputs.on_ontology(_nearest_ontology(inputs.ontologies, on_newest.older.date)))
+    return _held(inputs.on_ontology(_nearest_ontology(inputs.ontologies, inputs.split_at or on_newest.older.date)))
 
 
 def check(inputs: Inputs) -> None:

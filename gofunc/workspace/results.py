@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gofunc.common.arrays import Array
+from gofunc.evaluation.backtest import under_protocol
 from gofunc.evaluation.measures import AspectMeasures
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.origin import Origin
@@ -58,13 +59,16 @@ def load_ranking(path: Path, doubts: Doubts, settings: Settings, origin: Origin 
     pairs = tables["pairs"].assign(gene=genes.codes.astype(np.int32), term=term_positions)
     if "doubt" not in pairs:  # saved by version 0.1.0
         pairs["doubt"] = np.int16(0)
+    if "outcome" in pairs:  # earlier versions let an IEA row confirm its own upgrade
+        pairs["outcome"] = under_protocol(pairs["outcome"].to_numpy(), settings)
     run_genes = genes.categories.astype(str)
     if len(pairs) and not run_genes.equals(release.ids):  # a table with no rows loses its categories
         doubts = replace(doubts, release=release.on_genes(run_genes))
     if "origin" in header:
         origin = from_plain(header["origin"], Origin)
     ranking = Ranking(doubts.release, settings, pairs, header["held_back"], doubts, origin=origin or Origin())
-    return StoredRanking(ranking, {aspect: from_digits(digits) for aspect, digits in header["baseline"].items()})
+    baseline = {aspect: under_protocol(from_digits(digits), settings) for aspect, digits in header["baseline"].items()}
+    return StoredRanking(ranking, baseline)
 
 
 class StoredMeasures(NamedTuple):

@@ -146,7 +146,7 @@ class Review:
     @once_per_object
     def _newer_terms(self) -> Matrix:
         _, newer = self.loaded.pair
-        return newer.on_genes(self.ranking.annotations.ids).unfolded
+        return newer.on_genes(self.ranking.annotations.ids).at("curated" if self.ranking.settings.upgrade else "any")
 
     def confirmed_terms(self, gene: int) -> set[int]:
         return set(row_of(self._newer_terms, gene).tolist()) if self.is_backtest else set()

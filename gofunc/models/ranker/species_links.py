@@ -60,6 +60,8 @@ def _by_hit(dataset: Dataset, other: Annotations) -> Matrix:
 
 def _by_domains(dataset: Dataset, other: Annotations) -> Matrix:
     """The nearest of their curated genes. Their domains are known only from what their IEA rows cite."""
+    if dataset.leaves_out_interpro:
+        return sparse.csr_array((len(dataset.ids), len(other.ids)), dtype=np.float32)
     theirs = cited_domains(other)
     ours = dataset.features.get(INTERPRO.name) or dataset.cited_domains
     both = unit_rows(sparse.vstack([ours.on_columns(theirs.columns), theirs.matrix], "csr"), MOST_DOMAIN_HOLDERS)

@@ -103,7 +103,8 @@ class Doubts:
     @once_per_object
     def _kinds(self) -> list[Doubt]:
         earlier = None if self.earlier is None else carried_over(self.earlier, self.release)
-        return [kind(self.release, earlier, self.others, self.homology) for kind in DOUBTS]
+        release = self.release.without_later_names()
+        return [kind(release, earlier, self.others, self.homology) for kind in DOUBTS]
 
     def among(self, genes: Array, terms: Array) -> Doubted:
         """Mark pairs in bulk: those of the genes at some positions with the terms at others."""

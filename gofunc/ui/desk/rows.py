@@ -37,7 +37,9 @@ def pairs_of(queue: Queue, keys: Sequence[str]) -> Pairs:
     )
 
 
-def _later(outcome: Outcome) -> str:
+def _later(outcome: Outcome, *, upgrade: bool) -> str:
+    if upgrade and outcome == Outcome.UNCONFIRMED:
+        return "Not curated in the newer release"
     return _LATER.get(outcome) or f"Confirmed later: {outcome.words.removeprefix('✓ ').lower()}"
 
 
@@ -82,7 +84,8 @@ def _rows(
             row |= {"share": shares.in_brief(pair["row"]), "trackRecord": shares.in_words(pair["row"])}
         if outcomes is not None and is_suggested:
             outcome = Outcome(outcomes[pair["row"]])
-            row |= {"later": _later(outcome), "isConfirmed": outcome >= Outcome.ELECTRONIC}
+            later = _later(outcome, upgrade=review.ranking.settings.upgrade)
+            row |= {"later": later, "isConfirmed": outcome >= Outcome.ELECTRONIC}
         rows.append(row)
     return rows
 

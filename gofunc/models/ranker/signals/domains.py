@@ -1,12 +1,28 @@
-"""Genes whose proteins share domains, with every kind of domain pooled."""
+"""Genes whose proteins share domains, with every kind of domain pooled: those in files, and those that rows cite."""
 
-from scipy import sparse
+from functools import reduce
 
-from gofunc.common.arrays import as_csr
+from gofunc.common.caching import once_per_object
+from gofunc.data.dataset import Dataset, Fold
 from gofunc.data.feature_kinds import Role
 from gofunc.data.feature_sets import FeatureSet
+from gofunc.models.ranker.citations import cited_by_genes
 from gofunc.models.ranker.signals.base import Signal
 from gofunc.models.ranker.views import View
+
+
+@once_per_object
+def _in_files(dataset: Dataset) -> FeatureSet | None:
+    feature_sets = list(dataset.features_for(Role.DOMAINS).values())
+    if not feature_sets:
+        return None
+    pooled = reduce(FeatureSet.together_with, feature_sets)
+    return FeatureSet(pooled.matrix.astype(bool), pooled.columns)
+
+
+def _reads_cited_domains(dataset: Dataset) -> bool:
+    """A fold's targets have no rows, so what the other genes' rows cite would teach nothing about them."""
+    return not dataset.leaves_out_interpro and not isinstance(dataset, Fold)
 
 
 class SharedDomains(Signal):
@@ -19,11 +35,15 @@ class SharedDomains(Signal):
     item_label = "Domain"
 
     def tokens(self, view: View) -> FeatureSet | None:
-        feature_sets = list(view.dataset.features_for(Role.DOMAINS).values())
-        if not feature_sets:
-            return None
-        matrix = as_csr(sparse.hstack([one.matrix for one in feature_sets], format="csr")).astype(bool)
-        return FeatureSet(matrix, feature_sets[0].columns.append([one.columns for one in feature_sets[1:]]))
+        in_files = _in_files(view.dataset)
+        if not _reads_cited_domains(view.dataset):
+            return in_files
+        cited = cited_by_genes(view, domains=True)
+        if in_files is None:
+            return cited
+        bare_ids = cited.columns.str.replace(r"^[^:]*:", "", regex=True)
+        as_in_files = cited.columns.where(~bare_ids.isin(in_files.columns), bare_ids)
+        return in_files.together_with(FeatureSet(cited.matrix, as_in_files))
 
 
 DOMAINS = SharedDomains()
