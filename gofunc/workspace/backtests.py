@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from gofunc.common.errors import InputError
+from gofunc.common.errors import DamagedError, InputError
 from gofunc.data.releases import check_not_later
 from gofunc.evaluation.trust import FOCUSED, Shares, unlike
 from gofunc.models.registry import CLASSIFIERS
@@ -66,11 +66,13 @@ def existing(project: Project, test: BacktestJob) -> Run | None:
         status = run.status()
         if not run.record or run.record.code != code_checksum() or not (status.is_active or status.state == State.DONE):
             continue
-        other = running.job_of(run, BacktestJob)
-        is_alike = set(aspects) <= set(other.settings.aspects) and (
-            replace(other.settings, aspects=aspects) == test.settings
-        )
-        if is_alike and _contents(other) == contents and _sees_the_same(test, other):
+        try:
+            other = running.job_of(run, BacktestJob)
+        except DamagedError:
+            continue
+        has_aspects = set(aspects) <= set(other.settings.aspects)
+        has_settings = replace(other.settings, aspects=aspects) == test.settings
+        if has_aspects and has_settings and _contents(other) == contents and _sees_the_same(test, other):
             return run
     return None
 
