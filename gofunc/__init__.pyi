@@ -23,6 +23,7 @@ from .ranking.settings import Settings as Settings
 from .transfer.exports import GafDetails as GafDetails
 from .transfer.exports import ProteomeExport as ProteomeExport
 from .transfer.summary import ProteomeSummary as ProteomeSummary
+from .workspace.embedding import load_embeddings as load_embeddings
 from .workspace.inputs import Inputs as Inputs
 from .workspace.inputs import Selection as Selection
 from .workspace.jobs import BacktestJob as BacktestJob

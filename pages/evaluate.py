@@ -31,6 +31,7 @@ with form:
     judge = st.radio("Judge", offered, captions=[JUDGES[name] for name in offered], key="judge", **KEPT)
     is_backtest = judge == BY_NEWER_RELEASE
     sets = controls.feature_sets("evaluate", inputs, cited=False)
+    embedder = controls.embedding_model("evaluate", inputs, sets)
     defaults = [DEFAULT_MODEL, "layered", "frequency"] if sets else [DEFAULT_MODEL, "frequency"]
     models = st.multiselect(
         "Models", list(MODELS), defaults, controls.model_title, key="evaluate-models", wrap=True, **KEPT
@@ -40,7 +41,7 @@ with form:
         seed = controls.seed("evaluate")
         species = controls.other_species("evaluate", inputs)
         options = controls.options_by_model("evaluate", models)
-    selection = Selection(feature_sets=sets, earlier_release=False, other_species=species)
+    selection = Selection(feature_sets=sets, earlier_release=False, other_species=species, embedding_model=embedder)
     chosen = [Settings(model=model, seed=seed, options=options[model]) for model in models]
     job_type = ReleaseTestJob if is_backtest else CrossValidationJob
     jobs = [job_type(inputs=inputs, selection=selection, settings=settings) for settings in chosen]

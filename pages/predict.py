@@ -59,6 +59,7 @@ with form, shell.errors_shown():
     is_strict = protocol == "strict"
     sets_on = is_strict or model_type(model).needs_features
     sets = controls.feature_sets("predict", inputs, on=sets_on, cited_on=controls.uses_cited_domains(model, inputs))
+    embedder = controls.embedding_model("predict", inputs, sets)
     with st.container(horizontal=True):
         earlier_file = inputs.older if inputs.newer and not is_backtest else inputs.previous
         learns_from_earlier = False
@@ -77,7 +78,9 @@ with form, shell.errors_shown():
     settings = Settings(model=model, p=p, seed=seed, protocol=protocol, aspects=aspects, options=options)
     if is_strict:
         settings = replace(settings, max_share=max_share, upgrade=upgrade)
-    selection = Selection(feature_sets=sets, earlier_release=learns_from_earlier, other_species=species)
+    selection = Selection(
+        feature_sets=sets, earlier_release=learns_from_earlier, other_species=species, embedding_model=embedder
+    )
     job_type = BacktestJob if is_backtest else DiscoverJob
     job = job_type(inputs=inputs, selection=selection, settings=settings)
     controls.ontology_caution(job)

@@ -31,6 +31,7 @@ with form:
     with st.expander("More settings"):
         cited_on = DEFAULT_MODEL in models and not controls.has_feature_sets(inputs)
         sets = controls.feature_sets("sweep", inputs, on=False, cited_on=cited_on)
+        embedder = controls.embedding_model("sweep", inputs, sets)
         is_default = cited_on and sets == (INTERPRO.name,)
         if is_default:
             st.caption("Only the ranker uses these domains. To give them to other classifiers, sweep those without it.")
@@ -40,7 +41,9 @@ with form:
 
 shared = {"protocol": protocol, "aspects": aspects}
 grid = Grid([*models, *baselines], steps(low, high, step), repeats, shared, options)
-selection = Selection(feature_sets=None if is_default else sets, earlier_release=earlier, other_species=species)
+selection = Selection(
+    feature_sets=None if is_default else sets, earlier_release=earlier, other_species=species, embedding_model=embedder
+)
 job = SweepJob(inputs=inputs, selection=selection, grid=grid)
 
 with start:

@@ -97,6 +97,7 @@ class ModelOptions:
     upgrade: bool | None = None
     own_settings: tuple[str, ...] = ()
     feature_sets: tuple[str, ...] = ()
+    embedding_model: str | None = None
     earlier_release: bool | None = None
 
     def shared(self) -> dict[str, Any]:
@@ -128,7 +129,11 @@ class ModelOptions:
         from gofunc.workspace.inputs import Selection
 
         feature_sets = tuple(kind_named(name).name for name in self.feature_sets)
-        return Selection(feature_sets=feature_sets or None, earlier_release=self.earlier_release)
+        return Selection(
+            feature_sets=feature_sets or None,
+            earlier_release=self.earlier_release,
+            embedding_model=self.embedding_model,
+        )
 
 
 release = click.argument("older", metavar="[ANNOTATIONS]", type=FILE, required=False)
@@ -163,7 +168,9 @@ reading = together(
     gathered("files", FileOptions),
 )
 no_save = click.option("--no-save", is_flag=True, help="Do not keep the run and its files in the project.")
-features = click.option("--features", multiple=True, type=FILE, help="A feature file, FASTA or ortholog table.")
+features = click.option(
+    "--features", multiple=True, type=FILE, help="A feature file, FASTA, network or ortholog table."
+)
 split_at = click.option(
     "--split-at", type=click.DateTime(["%Y-%m-%d"]), help="With one release: split it at this date."
 )
@@ -192,7 +199,13 @@ modelling = together(
         "feature_sets",
         metavar="NAME",
         multiple=True,
-        help="A set to use, such as interpro, blast, structure or properties.  [default: every set in the files]",
+        help="A set to use: interpro, blast, structure, properties, network or embedding. Sequences are embedded only "
+        "if that is named.  [default: every set in the files]",
+    ),
+    click.option(
+        "--embedding-model",
+        metavar="NAME",
+        help="An ESM-2 model on Hugging Face, or its folder.  [default: facebook/esm2_t6_8M_UR50D]",
     ),
     click.option("--other-species", multiple=True, type=FILE, help="Another species' annotations."),
     click.option("--other-sequences", multiple=True, type=FILE, help="Another species' proteins, as FASTA."),

@@ -122,6 +122,8 @@ def done(
     project = project_of(files, job.inputs)
     for caution in job.cautions():
         say(f"Note: {caution}")
+    if note := job.loaded.embedder(job.selection).work_in_words():
+        say(note)
     if job.selection.earlier_release and job.loaded.before_source(backtest=job.is_backtest) is None:
         say("Note: there is no earlier release to learn from, so --earlier-release has no effect.")
     start = time.monotonic()

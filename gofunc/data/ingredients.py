@@ -9,9 +9,10 @@ import pandas as pd
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations
 from gofunc.data.feature_kinds import FEATURE_KINDS, FeatureKind
+from gofunc.data.feature_kinds.embedding import EMBEDDING
 from gofunc.data.feature_kinds.interpro import INTERPRO
 from gofunc.data.feature_sets import FeatureSet
-from gofunc.data.features import FeatureFile, Joined, join
+from gofunc.data.features import FeatureFile, Joined, join_all
 from gofunc.data.links import Links
 
 Item = TypeVar("Item")
@@ -83,11 +84,16 @@ class Ingredients:
 
     def joined_files(self) -> list[Joined]:
         """The feature files under the release's gene ids."""
-        return [join(file, self.release, self.links) for file in self.files]
+        return join_all(self.files, self.release, self.links)
 
     def joined_features(self, joined_files: Sequence[Joined]) -> tuple[pd.Index, dict[str, FeatureSet]]:
         """The dataset's gene ids, and a matrix over them for each kind of feature that is wanted and in a file."""
         missing = set(self.feature_sets or ()) - self._names_in_files - {INTERPRO.name}
+        if EMBEDDING.name in missing:
+            raise InputError(
+                "No feature file holds the set 'embedding'. Add a FASTA file or UniProt's HDF5 embeddings, or leave "
+                "the set out. For Dataset.of, gofunc.load_embeddings makes the set from a FASTA file."
+            )
         if missing:
             raise InputError(
                 f"No feature file holds the set '{min(missing)}'. Add one that does, or leave the set out."
@@ -97,7 +103,7 @@ class Ingredients:
         for kind in FEATURE_KINDS:
             tables = [joined.tables[kind.name] for joined in joined_files if kind.name in joined.tables]
             if tables and self._wants(kind):
-                features[kind.name] = FeatureSet.from_tables(tables, gene_ids)
+                features[kind.name] = kind.feature_set(tables, gene_ids)
         return gene_ids, features
 
     def _gene_ids(self, joined_files: Sequence[Joined]) -> pd.Index:

@@ -82,7 +82,7 @@ class Cells:
         return self[~is_comment]
 
 
-def read_cells(path: Path, machine_written: str | None = None) -> Iterator[Cells]:
+def read_cells(path: Path, machine_written: str | None = None, separator: str = "\t") -> Iterator[Cells]:
     """Read the rows of a text table or an xlsx workbook.
 
     Parameters
@@ -92,6 +92,8 @@ def read_cells(path: Path, machine_written: str | None = None) -> Iterator[Cells
     machine_written
         A pattern. A file whose first lines match it is tab-separated UTF-8 with no quoting, and is streamed. Any
         other is read whole, as a spreadsheet or a text editor may have saved it.
+    separator
+        What such a file has in place of tabs, if anything.
 
     Yields
     ------
@@ -103,7 +105,7 @@ def read_cells(path: Path, machine_written: str | None = None) -> Iterator[Cells
         return
     head = peek(path)
     if machine_written and re.search(machine_written, head, re.MULTILINE):
-        yield from _stream(path)
+        yield from _stream(path, separator)
     else:
         yield parse_table(path, _read_text(path))
 
@@ -122,11 +124,11 @@ def parse_table(path: Path, text: str) -> Cells:
     return _split_unquoted(path, _lines_of(text + "\n"), separator)
 
 
-def _stream(path: Path) -> Iterator[Cells]:
+def _stream(path: Path, separator: str) -> Iterator[Cells]:
     first_line = 1
     for block in text_blocks(path):
         lines = _lines_of(block)
-        cells = _split_unquoted(path, lines, "\t", first_line)
+        cells = _split_unquoted(path, lines, separator, first_line)
         last_line = first_line + len(lines) - 1
         yield cells if block.endswith("\n") else replace(cells, unfinished=last_line)
         first_line = last_line  # a block's last line is the empty one after its last line break

@@ -11,7 +11,7 @@ from gofunc.common.report import Report
 from gofunc.formats.cells import Cells, read_cells
 from gofunc.formats.columns import GENE_COLUMNS, prefix_of, without_prefix
 from gofunc.formats.layouts import Layout
-from gofunc.formats.source import refuse
+from gofunc.formats.source import is_workbook, peek, refuse
 from gofunc.formats.species import first_taxon
 
 MAX_ID_COLUMNS = 6
@@ -21,6 +21,9 @@ _GPI1 = Layout("GPI 1", {"db": 0, "id": 1, "symbol": 2, "name": 3, "synonyms": 4
 _GPI2 = Layout("GPI 2", {"id": 0, "symbol": 1, "name": 2, "synonyms": 3, "type": 4, "taxon": 5, "xrefs": 9})
 _TAXON = r"(?i)(taxon|NCBITaxon):\d+"
 _MACHINE_WRITTEN = r"^(?:[^\t\n]*\t){5,6}(?:taxon|NCBITaxon):\d+"
+_STRING_HEADER = r"#+ ?string_protein_id"
+_NOT_AN_ID = r"(?i)synonym|alias|paralog|description|product|_DE_|prev|PDB|_EC$|ORFNames|^source$"
+"""Sources of STRING's aliases that may name several genes, or another one."""
 _TYPES = {"PR:000000001": "protein", "SO:0000704": "gene", "SO:0001217": "gene", "GO:0032991": "protein_complex"}
 
 
@@ -34,8 +37,32 @@ class LinkTable(NamedTuple):
     report: Report
 
 
+def is_string_aliases(head: str) -> bool:
+    """Whether a file that starts so is STRING's protein.aliases."""
+    return bool(re.match(_STRING_HEADER + r"\W+alias", head))
+
+
+def _read_string_aliases(path: Path) -> LinkTable:
+    report = Report(path.name, "STRING aliases")
+    parts = []
+    for block in read_cells(path, _STRING_HEADER):
+        cells = block.without_comments("#")
+        rows = pd.DataFrame({"id": cells.column(0), "alias": cells.column(1)})
+        source = cells.column(2)
+        is_number = rows["alias"].str.fullmatch(r"\d+")
+        is_entrez = is_number & source.str.contains("(?i)geneid|entrez")
+        rows["alias"] = rows["alias"].mask(is_entrez, "NCBIGene:" + rows["alias"])
+        is_id = (~source.str.contains(_NOT_AN_ID) & (rows["alias"] != "") & (is_entrez | ~is_number)).to_numpy()
+        report = report.reading(len(cells))
+        report = report.adding("skipped", "a synonym or description, which may fit another gene", cells.lines[~is_id])
+        parts.append(rows[is_id].drop_duplicates())
+    return LinkTable(pd.concat(parts), None, report)
+
+
 def read_link_table(path: Path) -> LinkTable:
-    """Read a GPI 1.2 or 2.0 file, or a table in which each row lists ids of one gene."""
+    """Read a GPI 1.2 or 2.0 file, STRING's aliases, or a table in which each row lists ids of one gene."""
+    if not is_workbook(path) and is_string_aliases(peek(path)):
+        return _read_string_aliases(path)
     blocks = list(read_cells(path, _MACHINE_WRITTEN))
     head = blocks[0].head()
     for layout in (_GPI1, _GPI2):

@@ -1,6 +1,6 @@
 """The controls that Predict, Sweep and Evaluate share."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -8,13 +8,14 @@ import streamlit as st
 
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import LEVELS, Level
-from gofunc.data.feature_kinds import INTERPRO, selectable_kinds
+from gofunc.data.feature_kinds import EMBEDDING, INTERPRO, selectable_kinds
 from gofunc.data.ontology import ASPECTS
 from gofunc.models.registry import DEFAULT_MODEL, model_type
 from gofunc.ranking import cautions
 from gofunc.ranking.settings import MAX_SHARE, PROTOCOLS, Settings
 from gofunc.ui import shell, state
-from gofunc.workspace import backtests, estimate
+from gofunc.workspace import backtests, estimate, model_names
+from gofunc.workspace.embedding.vectors import GET_THE_EXTRA, can_embed
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.jobs import Job, RankingJob
 from gofunc.workspace.loaded import load
@@ -100,6 +101,10 @@ def uses_cited_domains(model: str, inputs: Inputs) -> bool:
     return model == DEFAULT_MODEL or (scorer.needs_features and not has_other_sets)
 
 
+def _has_sequences(inputs: Inputs) -> bool:
+    return any(file.has_sequences for file in load(inputs).features)
+
+
 def sets_key(page: str, inputs: Inputs, *, on: bool, cited_on: bool) -> str:
     """The choice starts again from its default whenever that default changes."""
     return f"{page}-sets-{on}-{cited_on}-{'-'.join(_sets_in_files(inputs))}"
@@ -118,6 +123,9 @@ def feature_sets(
     if cited and INTERPRO.name not in titles:
         default += [INTERPRO.name] if cited_on else []
         titles = {INTERPRO.name: "InterPro domains that IEA rows cite"} | titles
+    could_embed = EMBEDDING.name not in in_files and _has_sequences(inputs)
+    if could_embed and can_embed():
+        titles[EMBEDDING.name] = EMBEDDING.title
     chosen = st.pills(
         "Feature sets",
         list(titles),
@@ -130,7 +138,21 @@ def feature_sets(
     )
     if not in_files:
         st.caption("Feature files, such as domains or BLAST hits, can be added on the Data page.")
+    if could_embed and not can_embed():
+        st.caption(GET_THE_EXTRA)
     return tuple(name for name in titles if name in chosen)
+
+
+def embedding_model(page: str, inputs: Inputs, sets: Collection[str]) -> str | None:
+    """The language model for the chosen sets, if they need one. Only the server's owner can add a name or a folder."""
+    if EMBEDDING.name not in sets or EMBEDDING.name in _sets_in_files(inputs):
+        return None
+    titles = model_names.offered_models()
+    about = "A larger model knows a little more, and takes far longer. It is downloaded from Hugging Face on first use."
+    chosen = st.selectbox(
+        "Language model", list(titles), format_func=titles.__getitem__, key=f"{page}-embedder", help=about, **KEPT
+    )
+    return None if chosen == model_names.DEFAULT_MODEL else chosen
 
 
 def model_options(page: str, model: str) -> dict[str, Any]:
@@ -199,3 +221,5 @@ def expected_time(job: Job, runs: Iterable[Settings]) -> None:
     with st.spinner(state.READING):
         duration = estimate.in_words(estimate.seconds(job.dataset, runs))
     st.caption(f"This should take {duration}; a model's first run takes longer. It goes on if you leave the page.")
+    if note := job.loaded.embedder(job.selection).work_in_words():
+        st.caption(shell.plain(note))

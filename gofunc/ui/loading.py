@@ -51,7 +51,8 @@ ROLES = {
     "features": _Role(
         "Features",
         "Features",
-        "InterProScan, UniProt exports, BLAST tables, FASTA, gene-feature or ortholog tables.",
+        "InterProScan, UniProt exports or embeddings (.h5), BLAST tables, FASTA, gene-feature or ortholog tables, "
+        "and networks: BioGRID, PSI-MITAB, STRING with its aliases, or two columns of ids.",
     ),
     "other_species": _Role(
         "Other species",

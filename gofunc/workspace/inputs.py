@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from gofunc.common.arguments import as_tuple, expect
 from gofunc.common.errors import InputError
+from gofunc.workspace.model_names import model_name
 
 SINGLE_ROLES = ("older", "newer", "previous", "later", "eco_mapping", "proteome")
 SEVERAL_ROLES = (
@@ -218,13 +219,21 @@ class Selection:
         `Inputs.previous`, and only the ranker from the older of two releases.
     other_species
         Whether to use the other species, if there are any.
+    embedding_model
+        For the set "embedding": the name of an ESM-2 model on Hugging Face, or a folder that holds one. With None, the
+        embeddings in HDF5 files are used, or else those of the smallest ESM-2 model.
     """
 
     feature_sets: tuple[str, ...] | None = None
     earlier_release: bool | None = None
     other_species: bool = True
+    embedding_model: str | None = None
 
     def __post_init__(self) -> None:
+        if self.embedding_model is not None:
+            if "embedding" not in as_tuple(self.feature_sets or ()):
+                raise InputError("An embedding model is named, but not the set. Add --feature-set embedding.")
+            object.__setattr__(self, "embedding_model", model_name(self.embedding_model))
         if self.feature_sets is not None:
             object.__setattr__(self, "feature_sets", as_tuple(self.feature_sets))
 

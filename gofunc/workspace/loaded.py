@@ -1,7 +1,7 @@
 """A job's inputs in memory, on the right ontology for the job."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -15,7 +15,7 @@ from gofunc.common.errors import InputError
 from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
-from gofunc.data.features import FeatureFile, Joined, join
+from gofunc.data.features import FeatureFile, Joined, join_all
 from gofunc.data.links import Links
 from gofunc.data.ontology import ASPECTS, Ontology
 from gofunc.data.proteome import Proteome, SequenceFile
@@ -28,6 +28,7 @@ from gofunc.formats.organisms import taxon_named
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import diamond, loading
+from gofunc.workspace.embedding.embedder import Embedder
 from gofunc.workspace.inputs import EVERYTHING, Inputs, Selection
 from gofunc.workspace.stored_files import checksum, is_stored
 
@@ -174,7 +175,7 @@ class LoadedInputs:
     def joined(self) -> list[Joined]:
         if self.inputs.proteome:  # its files may as well be about the references
             return []
-        return [join(file, self.older, self.links) for file in self.features]
+        return join_all(self.features, self.older, self.links)
 
     def source(self, *, backtest: bool) -> Annotations:
         """The release that is predicted from."""
@@ -184,12 +185,19 @@ class LoadedInputs:
         """The release before that one, if there is one."""
         return self.older if self.inputs.newer and not backtest else self.previous
 
-    @cachetools.cachedmethod(lambda self: self._datasets, condition=lambda self: self._building)
+    def embedder(self, selection: Selection) -> Embedder:
+        """What there is to embed for a selection, which is nothing unless it names the set."""
+        return Embedder.of(self.inputs.features, self.features, selection)
+
     def dataset(self, selection: Selection = EVERYTHING, *, backtest: bool) -> Dataset:
-        """All that a model sees."""
+        """All that a model sees. Sequences that no run has embedded yet have blank embeddings."""
+        return self._dataset(selection, backtest, self.embedder(selection).state())
+
+    @cachetools.cachedmethod(lambda self: self._datasets, condition=lambda self: self._building)
+    def _dataset(self, selection: Selection, backtest: bool, embedded: Hashable) -> Dataset:
         return Dataset.of(
             self.source(backtest=backtest),
-            features=self.features,
+            features=self.embedder(selection).added_to(self.features),
             feature_sets=selection.feature_sets,
             previous=None if selection.earlier_release is False else self.before_source(backtest=backtest),
             other_species=self.other_species if selection.other_species else (),
@@ -205,7 +213,8 @@ class LoadedInputs:
         if self.inputs.ready and self.inputs.proteome:
             releases += self.proteome.tool_reports
         releases += [file.report for file in self.other_sequences]
-        return [*releases, *(file.report for file in self.features), *self.links.reports]
+        files = [joined.file for joined in self.joined] if self.inputs.older and self.inputs.ready else self.features
+        return [*releases, *(file.report for file in files), *self.links.reports]
 
     def check(self) -> None:
         """Read everything, and raise what a run would."""

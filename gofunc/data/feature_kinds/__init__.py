@@ -3,7 +3,9 @@
 from gofunc.common.errors import InputError
 from gofunc.data.feature_kinds.base import Categories, FeatureKind, FeatureTable, Measurements, ProteinLinks, Role
 from gofunc.data.feature_kinds.blast import BLAST
+from gofunc.data.feature_kinds.embedding import EMBEDDING
 from gofunc.data.feature_kinds.interpro import INTERPRO
+from gofunc.data.feature_kinds.network import NETWORK
 from gofunc.data.feature_kinds.orthologs import ORTHOLOGS
 from gofunc.data.feature_kinds.properties import PROPERTIES
 from gofunc.data.feature_kinds.structure import STRUCTURE
@@ -25,6 +27,8 @@ FEATURE_KINDS: list[FeatureKind] = [
     BLAST,
     STRUCTURE,
     PROPERTIES,
+    NETWORK,
+    EMBEDDING,
     ORTHOLOGS,
 ]
 """Every kind, in the order in which pages offer them and models take their columns."""

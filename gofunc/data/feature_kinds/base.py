@@ -1,7 +1,7 @@
 """What a kind of feature says of itself, and the three shapes that features come in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -11,6 +11,7 @@ import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, as_csr
 from gofunc.common.report import Report
+from gofunc.data.feature_sets import FeatureSet
 from gofunc.formats.features.contents import FeatureContents
 
 if TYPE_CHECKING:
@@ -86,6 +87,10 @@ class FeatureKind(ABC):
     def renamed(self, table: pd.DataFrame, new_ids: pd.Series) -> pd.DataFrame:
         """The table under the ids of a release. `new_ids` is indexed by the ids of the file's proteins."""
         return table.assign(protein=table["protein"].map(new_ids))
+
+    def feature_set(self, tables: Sequence[pd.DataFrame], gene_ids: pd.Index) -> FeatureSet:
+        """The renamed tables of all files as one matrix over these genes."""
+        return FeatureSet.from_tables(tables, gene_ids)
 
     @abstractmethod
     def yes_or_no(self, problem: "Problem") -> Matrix:

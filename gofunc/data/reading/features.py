@@ -25,7 +25,7 @@ def read_features(path: Path, *, search: bool = True) -> FeatureFile:
         Its tables, under its own protein ids.
     """
     file = _read_by_own_reader(path) or _read_known_format(path, search)
-    if not file.tables and not file.names:
+    if not file.tables and not file.names and not len(file.aliases):
         raise refuse(path, "it holds no features", "Check that it is the right file, and whole")
     return file
 
@@ -42,7 +42,7 @@ def _read_by_own_reader(path: Path) -> FeatureFile | None:
 def _read_known_format(path: Path, search: bool) -> FeatureFile:
     contents = read_contents(path)
     tables = {}
-    hints = []
+    hints = [contents.hint]
     for kind in FEATURE_KINDS:
         table = kind.table_from(contents, search=search)
         if table is None:

@@ -1,11 +1,12 @@
 """What a feature file can hold, as plain tables."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
 
+from gofunc.common.arrays import Array
 from gofunc.common.report import Report
 
 STRUCTURAL_ACCESSION = r"SSF\d+|(G3DSA:)?\d+\.\d+\.\d+\.\d+"
@@ -30,6 +31,10 @@ class FeatureContents:
     cent), and the alignment's start, end, feature_start and feature_end."""
     orthologs: pd.DataFrame | None = None
     """protein, feature (its ortholog) and value."""
+    interactions: pd.DataFrame | None = None
+    """protein, feature (its partner), value (from 0 to 1), line, and taxon and feature_taxon, which may be empty."""
+    embeddings: pd.DataFrame | None = None
+    """A `vector_table`."""
     sequences: Mapping[str, str] = field(default_factory=dict)
     """Amino acids, by protein."""
     aliases: pd.DataFrame | None = None
@@ -38,6 +43,14 @@ class FeatureContents:
     """A readable name for each feature that has one."""
     lengths: Mapping[str, int] = field(default_factory=dict)
     """The number of residues of each protein, where the file states it without giving the sequence."""
+    hint: str = ""
+    """What the user should know of the file."""
+
+
+def vector_table(ids: Iterable[str], vectors: Array, model: str) -> pd.DataFrame:
+    """A row for each protein: its id, and then a column for each dimension, named after the model that gave it."""
+    table = pd.DataFrame(vectors, columns=[f"{model} {number}" for number in range(vectors.shape[1])])
+    return pd.concat([pd.Series(list(ids), dtype=str, name="protein"), table], axis=1)
 
 
 def sort_signatures(pairs: pd.DataFrame) -> Signatures:

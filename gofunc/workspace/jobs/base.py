@@ -10,7 +10,7 @@ import msgspec
 
 from gofunc.common.arguments import expect
 from gofunc.common.errors import InputError
-from gofunc.common.work import Progress, silent
+from gofunc.common.work import Progress, portion, silent
 from gofunc.data.dataset import Dataset
 from gofunc.models.registry import DEFAULT_MODEL
 from gofunc.ranking.cautions import USE_ANNOTATE, cautions_before
@@ -24,6 +24,8 @@ from gofunc.workspace.loading import code_checksum, digest
 from gofunc.workspace.stored_files import known_checksum
 
 Result = TypeVar("Result")
+EMBEDDING_SHARE = 0.9
+"""The part of the progress bar that embedding takes, when there is any to do. It takes far longer than a model."""
 
 
 def learns_from_earlier_release(inputs: Inputs, models: Iterable[str], *, backtest: bool) -> bool:
@@ -107,6 +109,14 @@ class Job(ABC, Generic[Result]):
         progress
             Told the share done and the current step. It cancels the work by raising.
         """
+
+    def prepare(self, progress: Progress) -> Progress:
+        """Do the slow work that `dataset` never starts by itself. Gives the callback for the rest of the run."""
+        embedder = self.loaded.embedder(self.selection)
+        if embedder.is_done():
+            return progress
+        embedder.run(portion(progress, 0, EMBEDDING_SHARE))
+        return portion(progress, EMBEDDING_SHARE, 1)
 
     @abstractmethod
     def save(self, result: Result, path: Path) -> None:

@@ -162,6 +162,7 @@ class DiscoverJob(RankingJob["Suggestions"]):
         from gofunc.curation.suggestions import Suggestions
 
         self._refuse_scheduler(scheduler)
+        progress = self.prepare(progress)
         dataset = self._to_rank()
         scope = self.focus.scope(dataset.annotations, dataset.links, self.settings.aspects)
         ranking = rank(
@@ -211,6 +212,7 @@ class BacktestJob(RankingJob[Backtest]):
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Backtest:
         self._refuse_scheduler(scheduler)
+        progress = self.prepare(progress)
         dataset = self._to_rank()
         later = LaterRelease.of(dataset, self.loaded.pair[1])
         rules = self.loaded.taxon_rules

@@ -83,6 +83,8 @@ class _ModelEvaluationJob(EvaluationJob):
         chosen = self.selection.feature_sets
         sets = [name for name in (self.dataset.sets if chosen is None else chosen) if model.uses(kind_named(name))]
         facts = [" + ".join(sets)] if sets else []
+        if self.selection.embedding_model:
+            facts.append(Path(self.selection.embedding_model).name)
         if self.selection.other_species and self.inputs.other_species:
             facts.append("other species")
         facts += [f"{name} {value}" for name, value in asdict(model).items() if value != defaults.options[name]]
@@ -138,6 +140,7 @@ class CrossValidationJob(_ModelEvaluationJob):
         return facts if self.folds == crossval.FOLDS else [*facts, f"{self.folds} folds"]
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Evaluation:
+        progress = self.prepare(progress)
         scores = crossval.cross_validate(
             self.dataset, self.settings, folds=self.folds, scheduler=scheduler, progress=progress
         )
@@ -166,6 +169,7 @@ class ReleaseTestJob(_ModelEvaluationJob):
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Evaluation:
         self._refuse_scheduler(scheduler)
+        progress = self.prepare(progress)
         truth = self.truth()
         labelled_genes = np.flatnonzero(row_sizes(truth.labels))
         scores = crossval.score_release(self.dataset, self.settings, labelled_genes, progress)

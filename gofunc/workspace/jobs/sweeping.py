@@ -57,6 +57,7 @@ class SweepJob(Job[Sweep]):
         return PointCache.of(self.dataset, self.loaded.pair[1], self.loaded.taxon_rules, self.top, self.doubts)
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> Sweep:
+        progress = self.prepare(progress)
         return run_sweep(
             self.dataset,
             LaterRelease.of(self.dataset, self.loaded.pair[1]),
