@@ -5,14 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from gofunc.common.arrays import Array
-from gofunc.models.ranker.signals import all_signals
+from gofunc.models.ranker.signals import Signal, all_signals
+from gofunc.models.ranker.signals.regression import REGRESSION
 
 LEAST_SHARE_NAMED = 0.05
 """A signal with less of a pair's support than this would only lengthen the explanation."""
 
 
+def _signals() -> dict[str, Signal]:
+    return all_signals() | {REGRESSION.name: REGRESSION}
+
+
 def _not_shown() -> set[str]:
-    return {name for name, signal in all_signals().items() if not signal.shown_as_driver}
+    return {name for name, signal in _signals().items() if not signal.shown_as_driver}
 
 
 def drivers_in_words(added: Mapping[str, float]) -> str:
@@ -33,7 +38,7 @@ def drivers_in_words(added: Mapping[str, float]) -> str:
     >>> drivers_in_words({"blast": 3.0, "papers": 1.0, "names": 0.01})
     'BLAST hits (75%), shared papers (25%)'
     """
-    explanations = {name: signal.explanation for name, signal in all_signals().items()}
+    explanations = {name: signal.explanation for name, signal in _signals().items()}
     not_shown = _not_shown()
     support = {name: value for name, value in added.items() if value > 0 and name not in not_shown}
     total = sum(support.values())
@@ -63,7 +68,7 @@ def rests_on_sequence(drivers: Mapping[str, Array]) -> Array:
     [True, False]
     """
     not_shown = _not_shown()
-    of_sequence = {name for name, signal in all_signals().items() if signal.rests_on_sequence}
+    of_sequence = {name for name, signal in _signals().items() if signal.rests_on_sequence}
     shown = {name: added for name, added in drivers.items() if name not in not_shown}
     from_sequence = sum(added for name, added in shown.items() if name in of_sequence)
     return np.asarray(from_sequence > 0.5 * sum(shown.values()))

@@ -11,7 +11,7 @@ from gofunc.common.caching import once_per_object
 from gofunc.data.feature_kinds import kind_named
 from gofunc.models.ranker.pairs import Measure, Pairs
 from gofunc.models.ranker.signals.base import Signal
-from gofunc.models.ranker.signals.domains import DOMAINS
+from gofunc.models.ranker.signals.from_kinds import Interactions, SimilarMeasurements
 from gofunc.models.ranker.sources import Labels, Source, Stage, Trust
 from gofunc.models.ranker.views import View, unit_rows
 from gofunc.models.solver import product
@@ -65,9 +65,11 @@ def _link_vectors(links: Matrix) -> Matrix:
 
 @dataclass(frozen=True)
 class _Kernel:
-    """How alike two genes are: a constant, a dot product over tokens and links, and a Gaussian over measurements."""
+    """How alike two genes are: a constant, dot products over tokens, links and partners, and Gaussians over numbers."""
 
     vectors: Matrix | None
+    neighbourhoods: list[Matrix]
+    """Kept apart from the vectors, as hubs make their products dense."""
     gaussians: list[_Gaussian]
 
     @classmethod
@@ -77,10 +79,16 @@ class _Kernel:
             has_none = row_sizes(tokens.matrix) == 0
             parts.append(unit_rows(tokens.matrix))
             parts.append(sparse.csr_array(np.float32(NO_TOKENS_LENGTH) * has_none[:, None]))
-        parts += [_link_vectors(links) for links in view.links.values()]
+        neighbourhoods = []
+        for signal, links in view.links.items():
+            if isinstance(signal, Interactions):
+                neighbourhoods.append(signal.neighbourhoods(view))
+            elif not isinstance(signal, SimilarMeasurements):
+                parts.append(_link_vectors(links))
         measured = [values for name, values in view.dataset.features.items() if kind_named(name).is_numeric]
         return cls(
             vectors=as_csr(sparse.hstack(parts, "csr")) if parts else None,
+            neighbourhoods=neighbourhoods,
             gaussians=[_Gaussian.of(feature_set.standardised()) for feature_set in measured],
         )
 
@@ -88,6 +96,10 @@ class _Kernel:
         kernel = np.full((len(genes), len(others)), INTERCEPT, np.float32)
         if self.vectors is not None:
             kernel += (self.vectors[genes] @ self.vectors[others].T).toarray()
+        for members in self.neighbourhoods:
+            of_genes = as_csr(members[genes])
+            for block in chunks(len(others), GENES_AT_A_TIME):
+                kernel[:, block[0] : block[-1] + 1] += product(of_genes, members[others[block]].T.toarray(order="C"))
         for gaussian in self.gaussians:
             kernel += gaussian.between(genes, others)
         return kernel
@@ -126,10 +138,10 @@ def _predictions(influence: _Influence, labels: Labels) -> Matrix:
 
 
 class Regression(Signal):
-    """Only the plan for proteins known by their features alone has it. What it adds is credited to the domains."""
+    """Only the plan for proteins known by their features alone has it. It draws on every feature set at once."""
 
-    name = DOMAINS.name
-    explanation = DOMAINS.explanation
+    name = "features"
+    explanation = "all the protein's features together"
     rests_on_sequence = True
     works_from_features_alone = True
 
