@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks import breadth, dashboard, doubts, models, papers, ranker, topics, trust, versus
+from benchmarks import features
 from benchmarks.harness import Data, markdown
 
 SUITES = {
@@ -22,6 +23,8 @@ SUITES = {
     "trust": trust.tables,
     "first-paper": papers.first,
     "second-paper": papers.second,
+    "features": features.folds,
+    "embedding": features.embedding,
 }
 
 
@@ -29,7 +32,7 @@ SUITES = {
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
 @click.option("--data", "folder", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(suites: tuple[str, ...], folder: Path) -> None:
-    """Run the SUITES, or all of them. The data folder holds the folders ontology/, annotations/ and features/."""
+    """Run the SUITES, or all of them. The data folder holds the folders ontology/, annotations/, features/, networks/."""
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GOFUNC_HOME"] = str(Path(scratch, "home"))
         data = Data(folder.absolute(), Path(scratch))

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, as_csr, incidence, row_sizes
+from gofunc.common.arrays import Array, Matrix, as_csr, chunks, incidence, ratio, row_sizes
 from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 
 INTERPRO_ID = r"IPR\d{6}"
+GENES_AT_A_TIME = 256
+"""Bounds the dense block of cosines."""
 LEAST_DEVIATION = 1e-6
 """Added to each standard deviation, so that a constant feature is not divided by zero."""
 
@@ -79,6 +82,25 @@ class FeatureSet:
         measured = values[is_measured[:, 0]] if is_measured.any() else values
         z_scores = (values - measured.mean(axis=0)) / (measured.std(axis=0) + LEAST_DEVIATION)
         return z_scores / values.shape[1] ** 0.5 * is_measured
+
+    def nearest(self, among: Array, most: int) -> Matrix:
+        """Gene × gene: the cosine of each gene's numbers with those of its nearest `among` some others, if positive."""
+        values = self.standardised()
+        directions = ratio(values, np.linalg.norm(values, axis=1, keepdims=True)).astype(np.float32)
+        if not len(among):
+            return sparse.csr_array((len(values), len(values)), dtype=np.float32)
+        of_candidates = directions[among].T
+        count = min(most, len(among))
+        neighbours = np.zeros((len(values), count), np.int32)
+        likeness = np.zeros((len(values), count), np.float32)
+        for genes in chunks(len(values), GENES_AT_A_TIME):
+            cosines = np.clip(directions[genes] @ of_candidates, 0, 1)
+            cosines[genes[:, None] == among] = 0
+            best = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
+            neighbours[genes] = among[best]
+            likeness[genes] = np.take_along_axis(cosines, best, axis=1)
+        rows = np.repeat(np.arange(len(values)), count)
+        return as_csr(incidence(rows, neighbours.ravel(), (len(values), len(values)), likeness.ravel()))
 
 
 def items_of(cells: pd.Series, pattern: str) -> FeatureSet:

@@ -83,7 +83,10 @@ class Layered(Stacked):
     smoothing: float = setting(0.1, "Smoothing", low=0.001, high=100.0)
 
     def uses(self, kind: FeatureKind) -> bool:
-        return not kind.is_numeric
+        return kind.is_telling_as_yes_or_no
+
+    def columns_of(self, kind: FeatureKind, problem: Problem) -> Matrix:
+        return kind.yes_or_no(problem)
 
     def fit(self, problem: Problem, *, p: float, seed: int, progress: Progress) -> Scorer:
         matrices = self.feature_matrices(problem)

@@ -10,7 +10,7 @@ import numpy as np
 from gofunc.common.arrays import Array, Matrix, chunks
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, portion
-from gofunc.data.feature_kinds import kind_named
+from gofunc.data.feature_kinds import FeatureKind, kind_named
 from gofunc.data.problem import Problem
 from gofunc.models.base import Model, Scorer, setting
 from gofunc.models.solver import product, with_intercept
@@ -106,11 +106,15 @@ class Stacked(Model):
     def is_example(self, problem: Problem, genes: Array) -> Array:
         """Gene × term: whether the gene is an example, positive or negative, for the term."""
 
+    def columns_of(self, kind: FeatureKind, problem: Problem) -> Matrix:
+        """Gene × feature for one set, as the base model takes it."""
+        return kind.columns(problem)
+
     def feature_matrices(self, problem: Problem) -> list[Matrix]:
         """Gene × feature for each chosen set that the model takes, the numeric ones last."""
         kinds = [kind_named(name) for name in problem.dataset.sets]
         taken = sorted(filter(self.uses, kinds), key=lambda kind: kind.is_numeric)  # numbers come last
-        matrices = [kind.columns(problem) for kind in taken]
+        matrices = [self.columns_of(kind, problem) for kind in taken]
         if not matrices:
             matrices = [stand_in.matrix for stand_in in problem.dataset.stand_in_features]
         if not any(matrix.nnz for matrix in matrices):

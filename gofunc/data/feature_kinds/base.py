@@ -7,9 +7,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, with_data
 from gofunc.common.report import Report
 from gofunc.data.feature_sets import FeatureSet
 from gofunc.formats.features.contents import FeatureContents
@@ -64,6 +65,8 @@ class FeatureKind(ABC):
     """Whether its file's proteins that are not our genes belong to another species, and so must not become genes."""
     is_numeric: ClassVar[bool] = False
     """Whether its `columns` are numbers rather than yes or no."""
+    is_telling_as_yes_or_no: ClassVar[bool] = True
+    """Whether `yes_or_no` keeps enough of it for a model to rest on that alone."""
 
     def read(self, path: Path) -> FeatureTable | None:
         """Read a format of this kind's own. Every feature file is offered, so give None for any that is not in it."""
@@ -101,6 +104,13 @@ class FeatureKind(ABC):
         return self.yes_or_no(problem)
 
 
+def terms_voted_for(weights: Matrix, problem: "Problem", least_share: float) -> Matrix:
+    """Gene × term, as booleans: the terms that a share of each gene's voters carry. `weights` is gene × voter."""
+    weights = with_data(weights, weights.data * np.isin(weights.indices, problem.annotated))
+    carried = as_csr(weights @ problem.known)
+    return with_data(carried, carried.data >= least_share * weights.sum(axis=1)[entry_rows(carried)])
+
+
 class Categories(FeatureKind):
     """Features that a protein has or lacks, such as domains. Genes that share rare ones are alike."""
 
@@ -132,6 +142,7 @@ class Measurements(FeatureKind):
     """The same few numbers for every protein, such as its composition."""
 
     is_numeric = True
+    is_telling_as_yes_or_no = False
 
     def yes_or_no(self, problem: "Problem") -> Matrix:
         """Whether each number is above its mean."""

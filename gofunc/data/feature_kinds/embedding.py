@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, as_csr, ratio
+from gofunc.common.arrays import Array, Matrix, as_csr, ratio
 from gofunc.common.errors import InputError
-from gofunc.data.feature_kinds.base import Measurements
+from gofunc.data.feature_kinds.base import Measurements, terms_voted_for
 from gofunc.data.feature_sets import FeatureSet
 from gofunc.formats.features.contents import FeatureContents
 
+if TYPE_CHECKING:
+    from gofunc.data.problem import Problem
+
+VOTERS = 5
+LEAST_SHARE_OF_VOTERS = 0.3
+"""For the models that take no numbers, a term counts if about two of the five nearest proteins have it."""
 LEAST_COMMON_PART = 0.5
 """One model's vectors all lean the same way: their mean direction is at least this long, whatever the proteins."""
 LEAST_COSINE_OF_ONE_MODEL = 0.3
@@ -41,6 +48,7 @@ class Embedding(Measurements):
     title = "Embeddings"
     explanation = "proteins that a language model finds alike"
     rests_on_sequence = True
+    is_telling_as_yes_or_no = True
 
     def table_from(self, contents: FeatureContents, *, search: bool) -> pd.DataFrame | None:
         return contents.embeddings
@@ -53,6 +61,11 @@ class Embedding(Measurements):
         vectors = pd.concat(tables).drop_duplicates("protein").set_index("protein")
         of_genes = vectors.reindex(gene_ids, fill_value=0).to_numpy(np.float32)
         return FeatureSet(as_csr(of_genes), pd.Index(vectors.columns, dtype=str))
+
+    def yes_or_no(self, problem: "Problem") -> Matrix:
+        """Column i says that several of the nearest annotated proteins carry the problem's term i."""
+        nearest = problem.dataset.sets[self.name].nearest(problem.annotated, VOTERS)
+        return terms_voted_for(nearest, problem, LEAST_SHARE_OF_VOTERS)
 
 
 EMBEDDING = Embedding()

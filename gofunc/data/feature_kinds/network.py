@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Matrix, as_csr, column_sizes, entry_rows, with_data
-from gofunc.data.feature_kinds.base import ProteinLinks
+from gofunc.common.arrays import Matrix, column_sizes, with_data
+from gofunc.data.feature_kinds.base import ProteinLinks, terms_voted_for
 from gofunc.formats.features.contents import FeatureContents
 
 if TYPE_CHECKING:
@@ -32,10 +32,8 @@ class Network(ProteinLinks):
     def yes_or_no(self, problem: "Problem") -> Matrix:
         """Column i says that a good share of the annotated partners carry the problem's term i, hubs counting less."""
         partners = problem.dataset.links_to(problem.dataset.annotations, self)
-        is_annotated = np.isin(partners.indices, problem.annotated)
-        weights = with_data(partners, is_annotated * partners.data / np.sqrt(column_sizes(partners)[partners.indices]))
-        carried = as_csr(weights @ problem.known)
-        return with_data(carried, carried.data >= LEAST_SHARE_OF_PARTNERS * weights.sum(axis=1)[entry_rows(carried)])
+        weights = with_data(partners, partners.data / np.sqrt(column_sizes(partners)[partners.indices]))
+        return terms_voted_for(weights, problem, LEAST_SHARE_OF_PARTNERS)
 
 
 NETWORK = Network()

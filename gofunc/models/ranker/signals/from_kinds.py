@@ -1,9 +1,16 @@
 """The signal that a kind of feature is by itself. It takes its name and its words from the kind."""
 
 import numpy as np
-from scipy import sparse
 
-from gofunc.common.arrays import Matrix, as_csr, chunks, column_sizes, entry_rows, incidence, ratio, row_sizes, with_data
+from gofunc.common.arrays import (
+    Matrix,
+    as_csr,
+    column_sizes,
+    entry_rows,
+    incidence,
+    row_sizes,
+    with_data,
+)
 from gofunc.common.caching import once_per_job
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_kinds import FeatureKind, Measurements, ProteinLinks
@@ -11,9 +18,6 @@ from gofunc.data.feature_kinds.network import Network
 from gofunc.data.feature_sets import FeatureSet
 from gofunc.models.ranker.signals.base import Signal
 from gofunc.models.ranker.views import NEIGHBOURS, View
-
-GENES_AT_A_TIME = 256
-"""Bounds the dense block of cosines."""
 
 
 class _KindSignal(Signal):
@@ -86,23 +90,7 @@ class SimilarMeasurements(_KindSignal):
 @once_per_job()
 def _nearest_by_cosine(dataset: Dataset, kind_name: str) -> Matrix:
     """Gene × gene: the cosine of each gene's measurements with those of its nearest annotated genes, where positive."""
-    values = dataset.features[kind_name].standardised()
-    directions = ratio(values, np.linalg.norm(values, axis=1, keepdims=True)).astype(np.float32)
-    annotated = np.flatnonzero(row_sizes(dataset.annotations.unfolded))
-    if not len(annotated):
-        return sparse.csr_array((len(values), len(values)), dtype=np.float32)
-    of_annotated = directions[annotated].T
-    count = min(NEIGHBOURS, len(annotated))
-    neighbours = np.zeros((len(values), count), np.int32)
-    likeness = np.zeros((len(values), count), np.float32)
-    for genes in chunks(len(values), GENES_AT_A_TIME):
-        cosines = np.clip(directions[genes] @ of_annotated, 0, 1)
-        cosines[genes[:, None] == annotated] = 0
-        best = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
-        neighbours[genes] = annotated[best]
-        likeness[genes] = np.take_along_axis(cosines, best, axis=1)
-    rows = np.repeat(np.arange(len(values)), count)
-    return as_csr(incidence(rows, neighbours.ravel(), (len(values), len(values)), likeness.ravel()))
+    return dataset.features[kind_name].nearest(np.flatnonzero(row_sizes(dataset.annotations.unfolded)), NEIGHBOURS)
 
 
 def signal_of(kind: FeatureKind) -> Signal:
