@@ -32,7 +32,7 @@ SUITES = {
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
 @click.option("--data", "folder", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(suites: tuple[str, ...], folder: Path) -> None:
-    """Run the SUITES, or all of them. The data folder holds the folders ontology/, annotations/, features/, networks/."""
+    """Run the SUITES, or all of them. The data folder holds ontology/, annotations/, features/ and networks/."""
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GOFUNC_HOME"] = str(Path(scratch, "home"))
         data = Data(folder.absolute(), Path(scratch))

@@ -146,6 +146,10 @@ class Planted:
         self.rows, self.domains, self.hits = older, folder / "domains.tsv", folder / "hits.tsv"
         self.domains.write_text("\n".join(domains) + "\n")
         self.hits.write_text("\n".join(hits) + "\n")
+        self.network = folder / "network.tsv"
+        steps = [(member, (member + step) % self.MEMBERS) for member in range(self.MEMBERS) for step in (1, 2)]
+        rings = [f"P{family:02}{one}\tP{family:02}{other}\n" for family in range(self.FAMILIES) for one, other in steps]
+        self.network.write_text("".join(rings))
         self.ontology = gofunc.load_ontology(self.obo)
         self.old, self.new = (gofunc.load_annotations(p, self.ontology) for p in (self.old_path, self.new_path))
         self.features = [gofunc.load_features(path) for path in (self.domains, self.hits)]
