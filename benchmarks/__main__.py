@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, doubts, models, papers, ranker, topics, trust, versus
-from benchmarks import features
+from benchmarks import breadth, dashboard, doubts, features, models, papers, ranker, topics, trust, versus
 from benchmarks.harness import Data, markdown
 
 SUITES = {
