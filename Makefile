@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check benchmark
+.PHONY: run test check benchmark embeddings
 
 run: .venv/has-app
 	$(BIN)/gofunc
@@ -15,8 +15,11 @@ check: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/has-dev
+benchmark: .venv/has-dev .venv/has-embeddings
 	$(BIN)/python -m benchmarks --data "$(DATA)" $(SUITES)
+
+# With this extra, `make test` also runs the real language model.
+embeddings: .venv/has-embeddings
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -25,6 +28,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --editable .
 	touch $@
 
-.venv/has-test .venv/has-dev: .venv/has-%: pyproject.toml requirements.txt | $(BIN)/python
+.venv/has-test .venv/has-dev .venv/has-embeddings: .venv/has-%: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --editable ".[$*]"
 	touch $@

@@ -157,7 +157,8 @@ _FORMATS = (
 def gather_edges(path: Path, name: str, blocks: Iterable[tuple[Cells, EdgeBlock]], hint: str = "") -> FeatureContents:
     """Keep the sound rows that join two proteins, and count the others."""
     report = Report(path.name, name)
-    parts, aliases = [], []
+    parts = []
+    aliases: list[pd.DataFrame] = []
     for cells, block in blocks:
         edges = block.edges.assign(line=cells.lines, is_genetic=block.is_genetic)
         faults = block.faults | {
