@@ -34,6 +34,8 @@ record = backtests.trust_in(review, jobs, lambda other: state.review(other, inpu
 page = st.container(gap="xsmall")
 with page, st.container(horizontal=True, vertical_alignment="center"):
     ways = ["Queue", "Gene", "Paper", "Grid", "Next release", *(["Back-test"] if record.tested else [])]
+    if review.annotated:  # no paper or later release is about these proteins
+        ways = ["Queue", "Gene", "Grid"]
     way = st.segmented_control("Way in", ways, default="Queue", required=True, key="view", **IN_BAR)
     st.selectbox(
         "Run",

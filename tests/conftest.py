@@ -7,6 +7,7 @@ import browsing
 import builders
 import pytest
 from hypothesis import settings
+from newcomer import Newcomer
 from streamlit.testing.v1 import AppTest
 
 from benchmarks import browser
@@ -62,6 +63,11 @@ def small(tmp_path_factory):
 @pytest.fixture(scope="session")
 def planted(tmp_path_factory):
     return builders.Planted(tmp_path_factory.mktemp("planted"))
+
+
+@pytest.fixture(scope="session")
+def newcomer(tmp_path_factory):
+    return Newcomer(tmp_path_factory.mktemp("newcomer"))
 
 
 @pytest.fixture

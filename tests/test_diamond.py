@@ -10,23 +10,18 @@ import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import psutil
 import pytest
+from builders import go, load_files, row, run_cli, write_gaf
+from newcomer import fasta, protein, relative
 
+import gofunc
 from gofunc.common.errors import InputError
 from gofunc.workspace import diamond
+from gofunc.workspace.loaded import load
 
 needs_diamond = pytest.mark.skipif(not shutil.which("diamond"), reason="needs DIAMOND on PATH")
 pytestmark = pytest.mark.usefixtures("home")
-
-
-def protein(seed, length=200):
-    return "".join(np.random.default_rng(seed).choice(list("ACDEFGHIKLMNPQRSTVWY"), length))
-
-
-def fasta(sequences):
-    return "".join(f">{name}\n{residues}\n" for name, residues in sequences.items()).encode()
 
 
 @needs_diamond
@@ -102,3 +97,45 @@ def test_diamond_dies_with_a_killed_job(endless):
         job.kill()
     process.wait(30)
     assert not process.is_running()
+
+
+@pytest.fixture
+def fish(tmp_path):
+    """A release whose genes F0 to F3 are each like one family of the reference, and their FASTA file."""
+    release = write_gaf(tmp_path / "fish.gaf", [row(f"F{n}", term) for n in range(8) for term in (3, 5, 7) if n > 3])
+    release.write_text(release.read_text() + "".join(f"{row(f'F{n}', 10)}\n" for n in range(4)))
+    (tmp_path / "fish.fa").write_bytes(fasta({f"F{n}": relative(n, 9) for n in range(8)}))
+    return release, tmp_path / "fish.fa"
+
+
+@needs_diamond
+def test_a_run_links_other_species_by_their_sequences_and_loading_searches_nothing(
+    small, newcomer, fish, home, open_page
+):
+    release, own = fish
+    others = {"other_species": newcomer.annotations, "features": [own, newcomer.sequences]}
+    inputs = load_files(ontologies=small.obo, older=release, **others).inputs()
+    assert [path.name for path in (*inputs.features, *inputs.other_sequences)] == ["fish.fa", "human.fa"]
+    assert len(inputs.other_sequences) == 1
+    for page in ("Data", "Predict", "Evaluate"):
+        assert not open_page(page).error
+    assert not (home / diamond.FOLDER).exists()
+
+    steps = []
+    job = gofunc.DiscoverJob(inputs=inputs, settings=gofunc.Settings(model="frequency", max_share=1))
+    table = job.run(progress=lambda _, step: steps.append(step)).table()
+    assert any(step.startswith("Searching the sequences of fish.fa") for step in steps)
+    cited = table.set_index(["gene", "term"])["with_from"]
+    assert cited["F0", go(3)].startswith("UniProtKB:Q0") and cited["F1", go(5)].startswith("UniProtKB:Q1")
+    assert list(job.dataset.ids) == [f"F{n}" for n in range(8)]
+
+
+def test_another_species_fasta_is_known_by_its_headers_though_its_symbols_match(small, fish, tmp_path):
+    release, own = fish
+    (mouse := tmp_path / "mouse.fa").write_bytes(fasta({"sp|M1|X_MOUSE Kinase OS=Mus musculus GN=f0": protein(1)}))
+    inputs = load_files(ontologies=small.obo, older=release, features=mouse).inputs()
+    assert not inputs.features and "is not used yet" in load(inputs).searches.notes[0]
+    _, _, said = run_cli("inspect", release, "--ontology", small.obo, "--features", mouse)
+    assert "mouse.fa holds another species' proteins" in said
+    with pytest.raises(InputError, match=r"holds sequences, not annotations.*new proteome"):
+        load_files(ontologies=small.obo, older=own)

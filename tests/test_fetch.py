@@ -11,8 +11,9 @@ from go_metadata import TABLES
 
 import gofunc
 from benchmarks import browser as b
-from gofunc.workspace import fetch, projects
+from gofunc.workspace import diamond, fetch, projects
 from gofunc.workspace.loaded import load
+from gofunc.workspace.proteomes import still_needed
 
 GAF = "/release/2019-01-01/annotations/zfin.gaf.gz"
 
@@ -22,7 +23,7 @@ class Services(BaseHTTPRequestHandler):
         server, address = self.server, urlsplit(self.path)
         server.asked.append(address.path)
         status, headers, body = 200, {}, server.files.get(address.path)
-        if address.path == "/uniprot/uniprotkb/search":
+        if address.path == "/uniprot/uniprotkb/search" and body is None:
             page = int(parse_qs(address.query).get("cursor", [0])[0])
             body = f"Entry\tGene Names\tInterPro\nP00{page}\t\tIPR00000{page};\n".encode()
             headers = {"X-Total-Results": 3}
@@ -158,3 +159,21 @@ def test_a_failure_gives_the_address_and_leaves_no_file(services, home, tmp_path
     code, _, message = run_cli("fetch", "zebrafish", "--release", "2019-01-01", "--out", tmp_path / "out")
     assert code == 1 and cause in message and services.url + GAF in message
     assert [path.suffix for path in home.glob("downloads/*/[!.]*")] == [".obo"] and not (tmp_path / "out").exists()
+
+
+def test_a_reference_is_picked_from_download_with_the_sequences_of_its_genes(services, small, newcomer, open_page):
+    sequences = diamond.sequences_of(newcomer.sequences)
+    rows = [f"{gene}\t\t{residues}\n" for gene, residues in {**sequences, "A0ISOFORM": "MKLV"}.items()]
+    services.files["/uniprot/uniprotkb/search"] = "".join(["Entry\tGene Names\tSequence\n", *rows]).encode()
+    services.files["/current/ontology/go-basic.obo"] = small.obo.read_bytes()
+    project = load_files(proteome=newcomer.proteome)
+
+    def download():
+        page = open_page("Data")
+        next(one for one in page.multiselect if one.label.startswith("Download")).select("human").run()
+        return page.button(key="load-proteome").click().run()
+
+    assert "HUMAN-uniprot.gaf.gz" in download().code[0].value and not project.inputs().ontologies
+    services.files["/current/annotations/gaf/HUMAN-uniprot.gaf.gz"] = gzip.compress(newcomer.annotations.read_bytes())
+    assert not download().exception and still_needed(project.inputs()) == []
+    assert diamond.sequences_of(project.inputs().other_sequences[0]) == sequences

@@ -137,6 +137,8 @@ def inspect(files: FileOptions, out: Path | None) -> None:
     compares = inputs.can_backtest or out is not None
     old, new = source.pair if compares else (source.latest, None)
     click.echo(table_one(old, new).to_string(float_format="{:.1%}".format))
+    with progress_bar() as progress:
+        source.searches.run(progress)
     for name, found in source.dataset(backtest=compares).features.items():
         click.echo(f"{name}: {found.covered:,} proteins, {len(found.columns):,} features")
     if new is None:

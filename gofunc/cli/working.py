@@ -15,6 +15,7 @@ from gofunc.workspace import example_files, migration, projects
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.loaded import LoadedInputs, load
 from gofunc.workspace.project import Project
+from gofunc.workspace.sequence_roles import with_sequences_sorted
 
 if TYPE_CHECKING:
     from gofunc.workspace.jobs.base import Job, Result
@@ -31,6 +32,14 @@ def open_workspace() -> None:
 def inputs_of(files: FileOptions) -> Inputs:
     """The files that a command names. A named project supplies the release and the ontology that it does not."""
     open_workspace()
+    given = _given_or_of_project(files)
+    inputs = with_sequences_sorted(given)
+    for path in set(inputs.other_sequences) - set(given.other_sequences):
+        say(f"Note: {path.name} holds another species' proteins, so it is taken as --other-sequences.")
+    return inputs
+
+
+def _given_or_of_project(files: FileOptions) -> Inputs:
     given = files.inputs()
     if given.ready:
         return given
@@ -97,6 +106,8 @@ def report_on(source: LoadedInputs) -> None:
     for file in source.features:
         if file.hint:
             say(file.hint)
+    for note in source.searches.notes:
+        say(note)
     for joined in source.joined:
         if len(joined.unjoined):
             name = joined.file.report.file

@@ -23,8 +23,8 @@ Sequences: TypeAlias = Mapping[str, str]
 """Amino acids, by protein id."""
 
 GET_DIAMOND = (
-    "DIAMOND is not on PATH, so sequences give no BLAST hits. Install it (`apt install diamond-aligner`, "
-    "`brew install diamond`, or from github.com/bbuchfink/diamond), or load a BLAST table."
+    "DIAMOND is not on PATH, so sequences give no BLAST hits. Install it ('apt install diamond-aligner', "
+    "'brew install diamond', or from github.com/bbuchfink/diamond), or load a BLAST table."
 )
 SETTINGS = "--very-sensitive --max-target-seqs 50 --evalue 1e-3 --dbsize 10000000"
 """All that decides the hits. Between distant species, --very-sensitive finds a homolog for more proteins than

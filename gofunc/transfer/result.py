@@ -166,14 +166,18 @@ class AnnotatedProteome:
             term, if any. `identity`: that of the first of those, in per cent.
         """
         genes, terms = np.asarray(genes, np.int32), np.asarray(terms, np.int32)
+        columns = {"precision": self.expected_precision(genes, terms), "similarity": self.similarity[genes]}
+        return pd.DataFrame(columns).join(self._witnesses(genes, terms))
+
+    def expected_precision(self, genes: Array, terms: Array) -> Array:
+        """Just the `precision` of `describe`, which is much quicker."""
         scores = lookup(self.scores.matrix, genes, terms)
         is_of_tool = lookup(self.release.unfolded, genes, terms)
         own_scores = np.where(is_of_tool, (scores - TOOL_TRUST) / (1 - TOOL_TRUST), scores)
         bands = self.similarity.codes[genes]
         precision = self.tally.expected(self.release.ontology, terms, own_scores, bands, self.is_broad)
         precision[own_scores < LOWEST] = np.nan
-        columns = {"precision": precision.round(2), "similarity": self.similarity[genes]}
-        return pd.DataFrame(columns).join(self._witnesses(genes, terms))
+        return precision.round(2)
 
     @property
     @once_per_object

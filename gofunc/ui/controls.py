@@ -9,6 +9,7 @@ import streamlit as st
 from gofunc.common.errors import InputError
 from gofunc.data.annotations import LEVELS, Level
 from gofunc.data.feature_kinds import EMBEDDING, INTERPRO, selectable_kinds
+from gofunc.data.feature_kinds.blast import BLAST
 from gofunc.data.ontology import ASPECTS
 from gofunc.models.registry import DEFAULT_MODEL, model_type
 from gofunc.ranking import cautions
@@ -86,7 +87,9 @@ def other_species(page: str, inputs: Inputs, *, on: bool = False) -> bool:
 
 def _sets_in_files(inputs: Inputs) -> list[str]:
     with st.spinner(state.READING):
-        found = {name for file in load(inputs).features for name in file.tables}
+        source = load(inputs)
+        found = {name for file in source.features for name in file.tables}
+        found |= {BLAST.name} if source.searches.wanted else set()
     return [name for name in selectable_kinds() if name in found]
 
 
@@ -221,5 +224,7 @@ def expected_time(job: Job, runs: Iterable[Settings]) -> None:
     with st.spinner(state.READING):
         duration = estimate.in_words(estimate.seconds(job.dataset, runs))
     st.caption(f"This should take {duration}; a model's first run takes longer. It goes on if you leave the page.")
+    if not job.loaded.searches.is_done():
+        st.caption("First, DIAMOND searches the sequences, which can take minutes. That is kept for later runs.")
     if note := job.loaded.embedder(job.selection).work_in_words():
         st.caption(shell.plain(note))

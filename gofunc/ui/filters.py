@@ -94,8 +94,9 @@ def filter_bar(project: Project, review: Review, earlier: Run | None) -> Filters
     active = sum(name in st.query_params for name in _UNDER_MORE)
     with st.popover(f"More filters ({active})" if active else "More filters", key="more-filters"):
         filters = _more(review)
-    with st.popover("Widen", help="Run again, to be offered broader terms or electronic annotations."):
-        _widen(project, review)
+    if review.annotated is None:
+        with st.popover("Widen", help="Run again, to be offered broader terms or electronic annotations."):
+            _widen(project, review)
     return replace(
         filters,
         text=text,

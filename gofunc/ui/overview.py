@@ -137,8 +137,11 @@ def features(inputs: Inputs) -> None:
         st.subheader("Feature sets", anchor=False)
         share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, color="blue")
         st.dataframe(table, hide_index=True, column_config={"Coverage": share, "Genes covered": COUNT})
-    for hint in {file.hint for file in source.features if file.hint}:
-        st.info(hint)
+    for hint in dict.fromkeys(filter(None, [*(file.hint for file in source.features), *source.searches.notes])):
+        st.info(shell.plain(hint))
+    if source.searches.wanted:
+        names = ", ".join(path.name for path in source.inputs.other_sequences)
+        st.text("A run also finds BLAST hits with DIAMOND" + (f", and links genes through {names}." if names else "."))
     for other in source.other_species:
         st.text(f"Other species: {species_name(other.taxon)}, {len(other.ids):,} genes, from {other.name}")
 

@@ -13,6 +13,7 @@ from streamlit.navigation.page import Page
 
 from gofunc.common.errors import InputError
 from gofunc.common.words import counted as counted
+from gofunc.ranking.cautions import USE_ANNOTATE
 
 Arguments = ParamSpec("Arguments")
 
@@ -33,12 +34,19 @@ def plain(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\1", unlinked).replace("\n", "  \n")
 
 
+def _point_to_proteomes(message: str) -> None:
+    if USE_ANNOTATE in message:
+        link("Data", "Start from a FASTA file", start="proteome")
+
+
 def error(message: object) -> None:
     st.error(plain(message), icon=":material/error:")
+    _point_to_proteomes(str(message))
 
 
 def caution(message: str) -> None:
     st.warning(plain(message), icon=":material/warning:")
+    _point_to_proteomes(message)
 
 
 @contextmanager

@@ -16,6 +16,8 @@ _SPLIT = "The back-test split one release by date, which is rougher than a real 
 
 def status(review: Review, trust: Trust) -> str:
     """What stands under the list: where its shares come from, or why it has none."""
+    if review.annotated:
+        return review.annotated.measured_by
     if trust.tested is None or trust.shares is None:
         return trust.why_none and f"No track record. {trust.why_none}"
     if review.is_backtest:

@@ -120,6 +120,8 @@ def downloads(project: Project, review: Review, view: View) -> None:
 
 def small_print(review: Review) -> str:
     """What the run held back, and which of GO's rules cannot be checked."""
+    if review.annotated:
+        return " ".join(f"{sentence}." for sentence in review.vetting.not_checked)
     held = ", ".join(f"{kind} ({count:,})" for kind, count in review.ranking.held_back.items() if count) or "none"
     is_strict = review.ranking.settings.strict
     blocked = f"Held back from each aspect's top 1,000: {held}" if is_strict else "Blocked kinds are marked ⚠"

@@ -33,6 +33,7 @@ __all__ = [
     "can_search",
     "is_installed",
     "is_searched",
+    "kept_hits",
     "search",
     "search_pairs",
     "sequences_of",
@@ -117,6 +118,11 @@ class _Search(NamedTuple):
 def is_searched(queries: Proteins, subjects: Proteins) -> bool:
     """Whether a search is kept already, so that it needs neither time nor DIAMOND."""
     return _Search.of(queries, subjects).path.is_file()
+
+
+def kept_hits(queries: Proteins, subjects: Proteins) -> pd.DataFrame | None:
+    """The hits of a search that is kept already, or else None."""
+    return _Search.of(queries, subjects).kept()
 
 
 def can_search(queries: Proteins, subjects: Proteins) -> bool:

@@ -36,6 +36,7 @@ LAST_OLD_LAYOUT = date(2026, 5, 19)
 """Releases after this one keep their annotations in another folder, under other names."""
 RETRIES = 3
 """Enough to outlast a passing fault, and few enough that a lasting one is reported within seconds."""
+_DATED_ROLES = ("ontologies", "older", "newer")
 _BACKOFF_SECONDS = 0.3
 _PASSING_FAULTS = (429, 500, 502, 503, 504)
 _TIMEOUT_SECONDS = 60
@@ -235,7 +236,7 @@ def _cause(error: Exception, download: Download) -> str:
     if not isinstance(error, requests.HTTPError) or error.response is None:
         return "the server could not be reached, or kept failing"
     status = error.response.status_code
-    if status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND) and download.role != "go_tables":
+    if status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND) and download.role in _DATED_ROLES:
         return f"the server answered {status}; release dates are irregular, so check that there is one on that day"
     return f"the server answered {status}"
 

@@ -30,6 +30,7 @@ from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import diamond, loading
 from gofunc.workspace.embedding.embedder import Embedder
 from gofunc.workspace.inputs import EVERYTHING, Inputs, Selection
+from gofunc.workspace.searching import Searches
 from gofunc.workspace.stored_files import checksum, is_stored
 
 NEEDS_A_PAIR = "A back-test needs two releases, or one and a date to split it at (--split-at)."
@@ -79,12 +80,17 @@ class LoadedInputs:
     @property
     @once_per_object
     def features(self) -> list[FeatureFile]:
-        """Sequences are searched with DIAMOND only if no file gives hits already."""
-        files = [loading.load_features(path, search=False) for path in self.inputs.features]
-        if self.inputs.proteome or any(file.has_hits for file in files):
-            return files
-        paths_and_files = zip(self.inputs.features, files, strict=True)
-        return [loading.load_features(path) if file.has_sequences else file for path, file in paths_and_files]
+        """As they were read, with no hits from a search of their sequences."""
+        return [loading.load_features(path, search=False) for path in self.inputs.features]
+
+    @property
+    @once_per_object
+    def searches(self) -> Searches:
+        """What a run on a release has to search. A proteome's job plans its own."""
+        if not self.inputs.older:
+            return Searches()
+        releases = [self.older, *(self.other_species if self.inputs.other_sequences else ())]
+        return Searches.of(self.inputs.features, self.features, releases, self.other_sequences, self.links)
 
     def _read(self, path: Path, taxon: tuple[str, ...] = ()) -> Annotations:
         eco_mapping = self.inputs.eco_mapping and _undamaged(self.inputs.eco_mapping)
@@ -190,14 +196,14 @@ class LoadedInputs:
         return Embedder.of(self.inputs.features, self.features, selection)
 
     def dataset(self, selection: Selection = EVERYTHING, *, backtest: bool) -> Dataset:
-        """All that a model sees. Sequences that no run has embedded yet have blank embeddings."""
-        return self._dataset(selection, backtest, self.embedder(selection).state())
+        """All that a model sees. Until a run has prepared them, sequences have blank embeddings and no hits."""
+        return self._dataset(selection, backtest, (self.embedder(selection).state(), self.searches.found()))
 
     @cachetools.cachedmethod(lambda self: self._datasets, condition=lambda self: self._building)
-    def _dataset(self, selection: Selection, backtest: bool, embedded: Hashable) -> Dataset:
+    def _dataset(self, selection: Selection, backtest: bool, prepared: Hashable) -> Dataset:
         return Dataset.of(
             self.source(backtest=backtest),
-            features=self.embedder(selection).added_to(self.features),
+            features=self.embedder(selection).added_to(self.searches.added_to(self.features)),
             feature_sets=selection.feature_sets,
             previous=None if selection.earlier_release is False else self.before_source(backtest=backtest),
             other_species=self.other_species if selection.other_species else (),

@@ -7,6 +7,7 @@ from gofunc.common.errors import InputError
 from gofunc.workspace import loaded, projects
 from gofunc.workspace.inputs import Inputs, RoleFile
 from gofunc.workspace.project import Project
+from gofunc.workspace.sequence_roles import with_sequences_sorted
 
 NOT_YET_NAMED = "new project"
 
@@ -31,7 +32,7 @@ class NewFiles:
             inputs = Inputs(ontologies=() if has_ontology else inputs.ontologies, go_tables=inputs.go_tables)
         if self.taxon or self.has_release:
             inputs = replace(inputs, taxon=self.taxon)
-        inputs = inputs.adding(self.files)
+        inputs = with_sequences_sorted(inputs.adding(self.files))
         return replace(inputs, go_tables=loaded.last_of_each_table(inputs.go_tables))
 
 

@@ -20,6 +20,7 @@ from gofunc.curation.vetting import Vetting
 from gofunc.evaluation.backtest import MAX_TOP, Backtest, Outcome, counted
 from gofunc.evaluation.trust import Shares, TrackRecord
 from gofunc.ranking.prediction import Ranking
+from gofunc.transfer.expected import ExpectedPrecision
 from gofunc.transfer.result import AnnotatedProteome
 from gofunc.workspace import running
 from gofunc.workspace.bundle import read_bundle
@@ -75,6 +76,12 @@ class Review:
             return None
         with running.damage_marked(self.run):
             return self.job.open(self.run.result)
+
+    @property
+    @once_per_object
+    def expected_precision(self) -> ExpectedPrecision | None:
+        """That of each row, if the run annotated a proteome."""
+        return ExpectedPrecision.of(self.annotated, self.ranking.pairs) if self.annotated else None
 
     @property
     @once_per_object

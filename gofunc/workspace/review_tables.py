@@ -32,6 +32,8 @@ def described_pairs(review: Review, pairs: Pairs) -> pd.DataFrame:
         "score": queue.pairs["score"].to_numpy()[rows].astype(float).round(SCORE_DECIMALS),
         "chain_score": queue.chain_score[rows].astype(float).round(SCORE_DECIMALS),
     }
+    if expected := review.expected_precision:
+        of_run["precision"] = expected.precision[rows]
     in_words = {
         "label": np.array(Label.all_words())[queue.pairs["label"].to_numpy()[rows]],
         "cautions": queue.cautions(rows),

@@ -96,6 +96,8 @@ def _support(support: Support, cited_id: str) -> Json:
 
 def _about_score(review: Review, row: int) -> str:
     score = review.ranking.pairs["score"].iloc[row]
+    if review.annotated:
+        return f"Its score, which the cut-off on Export goes by, is {score:.2f}."
     drivers = review.drivers(row)
     driven = f" It is driven by {drivers}." if drivers else ""
     return f"The score, {score:.3g}, only orders the list and is no probability.{driven}"

@@ -80,8 +80,8 @@ def _rows(
             "proposal": {name: pair[name] for name in PROPOSAL_COLUMNS},
             "links": links_for(pair["db"], pair["gene"], pair["symbol"], pair["term"], pair["name"]),
         }
-        if shares and is_suggested:
-            row |= {"share": shares.in_brief(pair["row"]), "trackRecord": shares.in_words(pair["row"])}
+        if is_suggested and (record := shares or review.expected_precision):
+            row |= {"share": record.in_brief(pair["row"]), "trackRecord": record.in_words(pair["row"])}
         if outcomes is not None and is_suggested:
             outcome = Outcome(outcomes[pair["row"]])
             later = _later(outcome, upgrade=review.ranking.settings.upgrade)

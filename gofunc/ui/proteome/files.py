@@ -30,11 +30,6 @@ def example_button() -> None:
     st.caption(example.PROTEOME_CREDIT)
 
 
-def link() -> None:
-    """The way here, for a user who has sequences and no annotations to speak of."""
-    shell.link("Data", "Start from a FASTA file", start="proteome")
-
-
 def needs(inputs: Inputs) -> bool:
     """Say what the project still needs, and give whether there is anything."""
     try:
@@ -97,7 +92,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
     with first:
         _step("1. Your proteins", [own.proteome])
         given = loading.file_fields(["proteome"], stored, of_proteome=True)
-        organism = _organism_field(Inputs() if given["proteome"] else own)
+        organism = _organism_field(own)
     with second:
         _step("2. Reference species", [*own.other_species, *own.other_sequences])
         organisms = _organisms_to_download()
@@ -118,7 +113,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
         if not has_proteins:
             st.caption("Begin with the FASTA file of your proteins. The rest can follow later.")
         elif given["proteome"] and own.proteome:
-            st.caption("Another FASTA file gets a project of its own.")
+            st.caption("Another FASTA file gets a project of its own. Check that the organism is the right one.")
     if is_pressed and (downloaded := _downloaded(organisms)) is not None:
         with shell.errors_shown():
             new = NewFiles(files=[*loading.kept(given), *downloaded])

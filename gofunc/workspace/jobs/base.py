@@ -26,6 +26,8 @@ from gofunc.workspace.stored_files import known_checksum
 Result = TypeVar("Result")
 EMBEDDING_SHARE = 0.9
 """The part of the progress bar that embedding takes, when there is any to do. It takes far longer than a model."""
+SEARCHING_SHARE = 0.7
+"""The same for DIAMOND, of what is left."""
 
 
 def learns_from_earlier_release(inputs: Inputs, models: Iterable[str], *, backtest: bool) -> bool:
@@ -112,11 +114,12 @@ class Job(ABC, Generic[Result]):
 
     def prepare(self, progress: Progress) -> Progress:
         """Do the slow work that `dataset` never starts by itself. Gives the callback for the rest of the run."""
-        embedder = self.loaded.embedder(self.selection)
-        if embedder.is_done():
-            return progress
-        embedder.run(portion(progress, 0, EMBEDDING_SHARE))
-        return portion(progress, EMBEDDING_SHARE, 1)
+        loaded = self.loaded
+        for work, share in ((loaded.embedder(self.selection), EMBEDDING_SHARE), (loaded.searches, SEARCHING_SHARE)):
+            if not work.is_done():
+                work.run(portion(progress, 0, share))
+                progress = portion(progress, share, 1)
+        return progress
 
     @abstractmethod
     def save(self, result: Result, path: Path) -> None:

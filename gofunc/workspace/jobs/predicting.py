@@ -20,7 +20,6 @@ from gofunc.ranking.prediction import DEPTH, Ranking, rank
 from gofunc.ranking.settings import MAX_SHARE, Settings
 from gofunc.workspace.doubts import doubts_of
 from gofunc.workspace.jobs.base import Job, Result
-from gofunc.workspace.loading import load_features
 from gofunc.workspace.results import StoredRanking, load_ranking, save_ranking
 from gofunc.workspace.stored_files import checksum, known_checksum
 
@@ -154,8 +153,7 @@ class DiscoverJob(RankingJob["Suggestions"]):
         loaded = self.loaded
         release = loaded.latest
         if self.focus.genes and genes_named(release, loaded.links, self.focus.genes).unknown:
-            files = [load_features(path, search=False) for path in self.inputs.features]  # they may add genes
-            release = Dataset.of(release, features=files, links=loaded.links).annotations
+            release = Dataset.of(release, features=loaded.features, links=loaded.links).annotations  # with more genes
         self.focus.scope(release, loaded.links, self.settings.aspects)
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> "Suggestions":

@@ -76,7 +76,7 @@ class RowList {
 
   draw() {
     const { rows, drafts, data } = this.desk;
-    const headings = ["", "Rank", "Gene", "Suggested term", ...(data.hasTrackRecord ? ["Confirmed"] : [])];
+    const headings = ["", "Rank", "Gene", "Suggested term", ...(data.hasTrackRecord ? [data.recordHeading] : [])];
     redraw(this.head, headings, () =>
       element(
         "tr",
