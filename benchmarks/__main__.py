@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, doubts, features, models, papers, ranker, topics, trust, versus
+from benchmarks import breadth, dashboard, doubts, features, models, papers, ranker, rounds, topics, trust, versus
 from benchmarks.harness import Data, markdown
 
 SUITES = {
@@ -18,6 +18,7 @@ SUITES = {
     "pages": dashboard.tables,
     "ranker": ranker.targets,
     "signals": ranker.signals,
+    "rounds": rounds.tables,
     "doubts": doubts.tables,
     "trust": trust.tables,
     "first-paper": papers.first,

@@ -110,7 +110,7 @@ def type_piece(page, note, key):
 
 def test_two_hundred_keys_on_a_slow_server_give_exactly_what_was_meant(chromium, home):
     with b.server(home, command=SLOW_SERVER) as url:
-        page = desk(chromium, url)
+        page = desk(chromium, url, "?learn=false")
         pairs, pieces = listed_pairs(page), list(script(0, 200))
         for piece in pieces:
             type_piece(page, *piece)

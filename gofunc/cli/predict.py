@@ -30,6 +30,7 @@ NOTHING_IN_FOCUS = (
 )
 @options.split_at
 @options.scores
+@click.option("--decisions", "sheet", type=options.FILE, help="A triage sheet: learn from these, and leave them out.")
 @options.out
 @options.one_model
 def predict(
@@ -42,11 +43,13 @@ def predict(
     papers: tuple[str, ...],
     track_record: bool,
     scores: Path | None,
+    sheet: Path | None,
     out: Path,
 ) -> None:
     """Rank the annotations that a release lacks, best first, each with the relation and evidence to give it."""
     from gofunc.cli.trust import track_record_for
     from gofunc.cli.working import done, inputs_of
+    from gofunc.curation.decided_sheet import read_decisions
     from gofunc.curation.focus import Focus
     from gofunc.ranking.prediction import DEPTH, NOTHING_FOUND
     from gofunc.workspace.jobs import DiscoverJob
@@ -62,7 +65,11 @@ def predict(
         inputs=inputs, selection=model.selection(), settings=settings, scores=scores, depth=max(top, DEPTH), focus=focus
     )
     job.check_focus()
-    check_out(out, job.paths())
+    check_out(out, [*job.paths(), *filter(None, [sheet])])
+    if sheet:
+        decided = read_decisions(sheet, job.dataset.annotations, job.dataset.links)
+        say(decided.report)
+        job = replace(job, focus=Focus())  # learning goes by ranks, which no filter may change
     record = track_record_for(job, files) if track_record else None
     # Review opens a project's latest run, and would take a filtered one for the whole queue.
     with done(job, replace(files, no_save=files.no_save or bool(focus)), out) as ranking:
@@ -71,8 +78,12 @@ def predict(
         for kind, count in ranking.held_back.items():
             if count:
                 say(f"Held back {count:,}: {kind}")
-        table = ranking.table(top, doubtful=doubtful)
-        set_aside = len(ranking.pairs) - len(ranking)
+        listed = ranking
+        if sheet:
+            scope = focus.scope(ranking.annotations, job.dataset.links, settings.aspects)
+            listed = ranking.reranked(decided.decisions).within(scope)
+        table = listed.table(top, doubtful=doubtful)
+        set_aside = len(listed.pairs) - len(listed)
         if doubtful and table.empty:
             say("No pair is doubtful.")
         elif table.empty:

@@ -70,6 +70,13 @@ class Filters:
     tail: bool = False
     """Whether to list the weak suggestions too."""
     order: Order = Order.RANK
+    learn: bool = False
+    """Whether decisions may re-rank the list."""
+
+    @property
+    def is_reranked(self) -> bool:
+        """Whether they do. A list of decided rows keeps the run's order, and so does one that goes by gene or term."""
+        return self.learn and self.order == Order.RANK and self.state in (None, State.UNDECIDED)
 
     def _allowed_terms(self, queue: Queue) -> Array:
         ontology = queue.release.ontology

@@ -21,7 +21,8 @@ from gofunc.curation.ledger import Ledger, new_step_id
 from gofunc.curation.precedents import Precedents
 from gofunc.curation.proposals import CURATED_SIMILARITY
 from gofunc.curation.relations import usual_relations
-from gofunc.data.links import match_proteins, no_pairs
+from gofunc.data.annotations import Annotations
+from gofunc.data.links import Links, match_proteins, no_pairs
 from gofunc.formats.sheets import could_be_resaved
 
 _ORIGIN = "sheet "
@@ -54,11 +55,10 @@ def proposal_cell(evidence: str, with_from: str) -> str:
     return f"{evidence} with {with_from}" if with_from else ""
 
 
-def _usable_rows(rows: pd.DataFrame, report: Report, clerk: Clerk) -> tuple[pd.DataFrame, Report]:
+def usable_rows(rows: pd.DataFrame, report: Report, release: Annotations, links: Links) -> tuple[pd.DataFrame, Report]:
     """The rows that decide something, each once. `gene` and `position` are the positions of the pair."""
-    release = clerk.release
     ids = pd.Index(rows["gene"], dtype=str).unique()
-    genes = match_proteins(ids, release, clerk.links, no_pairs())[ids.get_indexer(pd.Index(rows["gene"]))]
+    genes = match_proteins(ids, release, links, no_pairs())[ids.get_indexer(pd.Index(rows["gene"]))]
     terms = release.ontology.positions(rows["term"])
     names = release.ontology.terms["name"]
     rows = rows.assign(gene=genes, term=release.ontology.ids[terms], position=terms)
@@ -251,7 +251,7 @@ class Sheet:
         """Check the rows of `gofunc.formats.sheets.read_triage_sheet`. A sheet that contradicts itself is refused."""
         if not curator.strip():
             raise InputError("A curator's name is needed, to record who decided.")
-        return cls(clerk, curator.strip(), *_usable_rows(rows, report, clerk))
+        return cls(clerk, curator.strip(), *usable_rows(rows, report, clerk.release, clerk.links))
 
     def _merge(self, ledger: Ledger, overwrite: bool) -> _Merge:
         precedents = self.clerk.precedents(ledger, self.rows["gene"].unique().tolist())

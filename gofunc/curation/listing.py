@@ -1,5 +1,6 @@
-"""The pairs that a curator works through, in an order that no decision changes."""
+"""The pairs that a curator works through, in the run's own order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ class Listed(NamedTuple):
 
 
 @once_per_object
-def _chain_order(queue: Queue) -> Array:
+def chain_order(queue: Queue) -> Array:
     """Each row's position when chains come best first and stay together. One more at the end is for `NO_ROW`."""
     rows = np.lexsort((queue.pairs["best"].to_numpy(), queue.is_doubtful))
     return np.append(np.argsort(rows), len(rows))
@@ -31,7 +32,7 @@ def _chain_order(queue: Queue) -> Array:
 
 def _by_best_row(groups: Array, count: int, queue: Queue) -> Array:
     """The position of each of `count` genes or terms, when they are sorted by their best rows."""
-    order = _chain_order(queue)
+    order = chain_order(queue)
     first = np.full(count, order[NO_ROW])
     np.minimum.at(first, groups, order[:-1])
     return np.argsort(np.argsort(first, kind="stable"))
@@ -58,11 +59,13 @@ class Listing:
             return _by_best_row(pairs.genes, len(release.ids), self.queue)
         return _by_best_row(pairs.terms, len(release.ontology), self.queue)
 
-    def places(self, pairs: Pairs) -> Array:
+    def places(self, pairs: Pairs, positions: Array | None = None) -> Array:
         """A number of its own for each of any pairs, which sorts them as this listing does.
 
         In a group, the pairs that the run did not suggest come last. The numbers are small enough for JavaScript.
+        `positions` puts the rows in another order than that of `chain_order`.
         """
+        positions = chain_order(self.queue) if positions is None else positions
         gene_count = len(self.queue.release.ids)
         term_count = len(self.queue.release.ontology)
         group = np.where(self._sieve.is_first[pairs.terms], 0, gene_count + term_count).astype(np.int64)
@@ -70,7 +73,7 @@ class Listing:
             group += self._group_order[pairs.genes if self.filters.order == Order.GENE else pairs.terms]
         among_unsuggested = np.where(pairs.rows == NO_ROW, pairs.genes.astype(np.int64) * term_count + pairs.terms, 0)
         group_size = len(self.queue.pairs) + gene_count * term_count
-        return group * group_size + _chain_order(self.queue)[pairs.rows] + among_unsuggested
+        return group * group_size + positions[pairs.rows] + among_unsuggested
 
     def _folded(self, rows: Array) -> Array:
         """One of the rows for each chain: its head, or else its best. A term that was asked for by name stays too."""
@@ -97,18 +100,24 @@ class Listing:
     def _is_tail(self) -> Array:
         """A mask over `_suggested`. It takes no notice of decisions, or the queue would never end."""
         pairs = self._suggested
-        best_first = np.argsort(_chain_order(self.queue)[pairs.rows])
+        best_first = np.argsort(chain_order(self.queue)[pairs.rows])
         is_tail = self.queue.is_weak[pairs.rows] & ~self._sieve.is_first[pairs.terms]
         is_tail[best_first[:FEWEST_BEFORE_TAIL]] = False
         return is_tail
 
-    def given(self, decided: Decided) -> Listed:
+    def given(
+        self, decided: Decided, is_lifted: Array | None = None, placing: Callable[[Pairs], Array] | None = None
+    ) -> Listed:
         """List the pairs.
 
         Parameters
         ----------
         decided
             The decisions so far.
+        is_lifted
+            A mask of the queue's rows that the tail does not hide.
+        placing
+            What to sort by, in place of `places`.
 
         Returns
         -------
@@ -120,6 +129,8 @@ class Listing:
         is_open = (states == State.UNDECIDED) | (states == State.RETIRED)
         is_wanted = is_open if wanted is None else is_open & (states == wanted)
         is_hidden = is_wanted & self._is_tail & (not self.filters.tail)
+        if is_lifted is not None:
+            is_hidden &= ~is_lifted[self._suggested.rows]
         is_offered = is_wanted & ~is_hidden
 
         is_shown = self._sieve.passes(decided.pairs)
@@ -130,6 +141,6 @@ class Listing:
 
         pairs = self._suggested.take(is_offered).followed_by(decided.pairs.take(is_shown))
         states = np.concatenate([states[is_offered], decided.states[is_shown]])
-        places = self.places(pairs)
+        places = (placing or self.places)(pairs)
         in_order = np.argsort(places, kind="stable")
         return Listed(pairs.take(in_order), states[in_order], places[in_order], int(is_hidden.sum()))

@@ -138,17 +138,18 @@ class Queue:
     def _by_gene(self) -> RowsByGene:
         return RowsByGene.of(self.every_pair.genes, len(self.release.ids))
 
-    def _keys(self, genes: Array, terms: Array) -> pd.Index:
+    def keys(self, genes: Array, terms: Array) -> pd.Index:
+        """A number of its own for each of some pairs, which are given by position."""
         return pd.Index(genes.astype(np.int64) * len(self.release.ontology) + terms)
 
     @property
     @once_per_object
     def _row_keys(self) -> pd.Index:
-        return self._keys(self.every_pair.genes, self.every_pair.terms)
+        return self.keys(self.every_pair.genes, self.every_pair.terms)
 
     def at(self, genes: Array, terms: Array) -> Pairs:
         """Find the rows of some pairs, which are given by position."""
-        return Pairs(genes, terms, self._row_keys.get_indexer(self._keys(genes, terms)))
+        return Pairs(genes, terms, self._row_keys.get_indexer(self.keys(genes, terms)))
 
     def find(self, gene_ids: pd.Index, term_ids: pd.Index) -> Pairs:
         """Find pairs by their ids, which may be aliases. Those that the release or ontology lacks are left out."""
@@ -192,7 +193,7 @@ class Queue:
 
         # A term that is newer than this run's ontology is listed under the one that it replaced.
         terms = np.where(terms >= 0, terms, swapped_terms)
-        is_listed = (genes >= 0) & (terms >= 0) & ~self._keys(genes, terms).duplicated(keep="last")
+        is_listed = (genes >= 0) & (terms >= 0) & ~self.keys(genes, terms).duplicated(keep="last")
         return Decided(of_rows, self.at(genes[is_listed], terms[is_listed]), states[is_listed])
 
     def cautions(self, rows: Array) -> list[str]:

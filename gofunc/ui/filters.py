@@ -91,6 +91,9 @@ def filter_bar(project: Project, review: Review, earlier: Run | None) -> Filters
     about_tail = f"Also list the weak suggestions, which score under {TAIL_SCORE * review.queue.ceiling:g}."
     about_tail += f" The first {FEWEST_BEFORE_TAIL} rows of any list are always shown."
     tail = st.toggle("Tail", key="tail", help=about_tail, **IN_URL)
+    about_learning = "Let each decision re-rank the undecided rows. The row in hand and the next few stay in place."
+    about_learning += " Working by gene or by term keeps the run's order."
+    learn = st.toggle("Learn", True, key="learn", help=about_learning, **IN_URL)
     active = sum(name in st.query_params for name in _UNDER_MORE)
     with st.popover(f"More filters ({active})" if active else "More filters", key="more-filters"):
         filters = _more(review)
@@ -103,6 +106,7 @@ def filter_bar(project: Project, review: Review, earlier: Run | None) -> Filters
         aspects=_ASPECTS[aspect],
         state=_STATES[decision],
         tail=tail,
+        learn=learn,
         doubtful=queue == DOUBTFUL,
         unknown_function=queue == UNKNOWN_FUNCTION,
         new_since=state.offered_by(earlier) if earlier and queue == NEW else None,

@@ -13,13 +13,16 @@ from gofunc.common.caching import once_per_object
 from gofunc.curation.clerk import Clerk
 from gofunc.curation.evidence import Evidence, drivers_in_words
 from gofunc.curation.filters import EarlierQueue, Filters
-from gofunc.curation.listing import Listing
+from gofunc.curation.listing import Listed, Listing
 from gofunc.curation.queue import STATE_COLUMNS, Decided, Queue, is_in_front
+from gofunc.curation.reranking import RerankedListing, Reranking
 from gofunc.curation.store import Store
 from gofunc.curation.vetting import Vetting
 from gofunc.evaluation.backtest import MAX_TOP, Backtest, Outcome, counted
 from gofunc.evaluation.trust import Shares, TrackRecord
+from gofunc.ranking.learning import Learner
 from gofunc.ranking.prediction import Ranking
+from gofunc.ranking.protocols import visible
 from gofunc.transfer.expected import ExpectedPrecision
 from gofunc.transfer.result import AnnotatedProteome
 from gofunc.workspace import running
@@ -28,6 +31,7 @@ from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.jobs import AnnotateJob, RankingJob
 from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.proposing import evidence_for
+from gofunc.workspace.relearning import Latest, Relearning
 from gofunc.workspace.runs import Run
 from gofunc.workspace.vetting import vetting_for
 
@@ -55,6 +59,7 @@ class Review:
     _listings: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(LISTINGS_HELD))
     _decided: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(1))
     _shares: cachetools.LRUCache = field(default_factory=lambda: cachetools.LRUCache(1))
+    _relearning: Relearning[Reranking | None] = field(default_factory=Relearning)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod
@@ -99,6 +104,26 @@ class Review:
     def decided(self, store: Store) -> Decided:
         """A store's decisions as they now fall on the queue."""
         return self.queue.decided(store.current(STATE_COLUMNS))
+
+    @property
+    @once_per_object
+    def _learner(self) -> Learner:
+        return Learner(self.ranking, visible(self.job.dataset, self.job.settings))
+
+    def reranking(self, store: Store, patience: float | None = None) -> Latest[Reranking | None]:
+        """The order that a store's decisions give the queue. After `patience` seconds, an earlier order will do."""
+
+        def rerank() -> Reranking | None:
+            return Reranking.of(self.queue, self._learner, store.current(STATE_COLUMNS))
+
+        latest = self._relearning.latest(_state_of(store), rerank, patience)
+        self._relearning.prepare(self._learner.warm_up)
+        return latest
+
+    def in_order(self, listing: Listing, store: Store) -> Listed:
+        """A list as it now stands, re-ranked if its filters ask for that."""
+        reranking = self.reranking(store).result if listing.filters.is_reranked else None
+        return RerankedListing(listing, reranking).given(self.decided(store))
 
     @property
     @once_per_object

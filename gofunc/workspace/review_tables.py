@@ -56,14 +56,13 @@ def described_pairs(review: Review, pairs: Pairs) -> pd.DataFrame:
 
 def listed_table(review: Review, store: Store, listing: Listing) -> pd.DataFrame:
     """Every row of a list as it now stands, with its status."""
-    decided = review.decided(store)
-    listed = listing.given(decided)
+    listed = review.in_order(listing, store)
     return described_pairs(review, listed.pairs).assign(status=np.array(State.all_words())[listed.states])
 
 
 def triage_sheet(review: Review, store: Store, listing: Listing) -> pd.DataFrame:
     """The top of a list, to decide in a spreadsheet. A row that is decided shows its decision, note and evidence."""
-    pairs = listing.given(review.decided(store)).pairs.take(slice(SHEET_ROWS))
+    pairs = review.in_order(listing, store).pairs.take(slice(SHEET_ROWS))
     table = described_pairs(review, pairs).drop(columns="chain_score")
     rows = table.to_dict("records")
     with store.reading() as ledger:

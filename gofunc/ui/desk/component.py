@@ -19,7 +19,8 @@ from gofunc.workspace import running
 from gofunc.workspace.jobs import RankingJob
 
 _SCRIPTS = (
-    "elements", "memory", "courier", "rows", "drafts", "desk", "keys", "form", "notices", "list", "card", "main",
+    "elements", "memory", "courier", "trail", "rows", "drafts", "desk", "keys", "form", "notices", "list", "card",
+    "main",
 )  # fmt: skip
 """A component is one module, so these are joined in this order."""
 

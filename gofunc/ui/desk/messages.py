@@ -42,6 +42,10 @@ class Request:
     """The row in hand."""
     held: tuple[str, ...] = ()
     """The rows that stay on the screen, even if they leave the list."""
+    trail: tuple[str, ...] = ()
+    """The rows that keep this order, ahead of all that decisions re-rank."""
+    trail_version: int = 0
+    """Sent back, so that the browser knows which of its trail the reply took into account."""
     cards: tuple[str, ...] = ()
     """The rows whose evidence is wanted."""
     preview: Preview | None = None

@@ -7,10 +7,11 @@ import pandas as pd
 
 from gofunc.curation.clerk import Clerk
 from gofunc.curation.links import links_for
-from gofunc.curation.listing import Listed, Listing
+from gofunc.curation.listing import Listed
 from gofunc.curation.precedents import Precedents
 from gofunc.curation.proposals import PROPOSAL_COLUMNS
 from gofunc.curation.queue import NO_ROW, Pairs, Queue
+from gofunc.curation.reranking import RerankedListing
 from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.backtest import Outcome
 from gofunc.evaluation.trust import Shares
@@ -21,6 +22,8 @@ from gofunc.workspace.review_tables import described_pairs
 ROWS_BEHIND = 30
 ROWS_AHEAD = 150
 """The browser asks for more when it has 100 left, so it can follow the fastest typing while the server restarts."""
+ROWS_EXPLAINED = 4
+"""The row in hand and those after it say why decisions moved them. Each new hand brings a new reply."""
 STEPS_TO_UNDO = 30
 """Of those that were made before the tab was opened. More follow as these are undone."""
 _LATER = {
@@ -55,7 +58,7 @@ def _decisions_on(precedents: Precedents, clerk: Clerk, gene: int, term: str) ->
 
 
 def _rows(
-    review: Review, clerk: Clerk, precedents: Precedents, listing: Listing, pairs: Pairs, shares: Shares | None
+    review: Review, clerk: Clerk, precedents: Precedents, listing: RerankedListing, pairs: Pairs, shares: Shares | None
 ) -> list[Json]:
     details = review.queue.release.genes.iloc[pairs.genes]
     table = described_pairs(review, pairs).assign(
@@ -77,6 +80,7 @@ def _rows(
             "rank": str(pair["rank"]) if is_suggested else "",
             "label": pair["label"] if is_suggested else "Not suggested by this run",
             "cautions": list(filter(None, pair["cautions"].split("; "))),
+            "moved": listing.reranking.direction(pair["row"]) if listing.reranking else "",
             "proposal": {name: pair[name] for name in PROPOSAL_COLUMNS},
             "links": links_for(pair["db"], pair["gene"], pair["symbol"], pair["term"], pair["name"]),
         }
@@ -91,7 +95,7 @@ def _rows(
 
 
 def rows_message(
-    review: Review, clerk: Clerk, listing: Listing, listed: Listed, request: Request, shares: Shares | None
+    review: Review, clerk: Clerk, listing: RerankedListing, listed: Listed, request: Request, shares: Shares | None
 ) -> Json:
     """The stretch of a list around the row in hand, the rows that the browser holds, and what its curator can undo."""
     anchor = pairs_of(review.queue, [request.anchor] if request.anchor else [])
@@ -104,6 +108,9 @@ def rows_message(
         precedents = clerk.precedents(ledger, both.genes.tolist())
         steps = ledger.latest_steps(request.curator, STEPS_TO_UNDO)
     rows = _rows(review, clerk, precedents, listing, both, shares)
+    if listing.reranking:
+        for position in range(len(stretch.rows))[anchor_position - start :][:ROWS_EXPLAINED]:
+            rows[position]["whyMoved"] = listing.reranking.why(stretch.rows[position])
     held_rows = rows[len(stretch.rows) :]
     found = {row_key(row["gene"], row["term"]) for row in held_rows}
     return {

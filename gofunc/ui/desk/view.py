@@ -10,6 +10,7 @@ from gofunc.curation.filters import Filters
 from gofunc.curation.grid import Grid
 from gofunc.curation.listing import Listed
 from gofunc.curation.queue import Decided
+from gofunc.curation.reranking import RerankedListing
 from gofunc.curation.states import State
 from gofunc.evaluation.trust import Shares
 from gofunc.ui import shell
@@ -18,6 +19,9 @@ from gofunc.ui.desk.messages import Json, Request
 from gofunc.ui.desk.rows import pairs_of, rows_message
 from gofunc.workspace.project import Project
 from gofunc.workspace.review import Review
+
+SECONDS_FOR_LEARNING = 0.05
+"""A reply waits this long for the new order. Otherwise it goes with the last one, and the browser asks again."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,13 +95,18 @@ class Desk:
 
     def reply(self, request: Request) -> Json:
         """What the browser asked for, as the store stands now."""
-        if request.view != self.key:
+        is_new_list = request.view != self.key
+        if is_new_list:
             request = Request(curator=request.curator)
         review = self.review
         view = self.view
         clerk = review.clerk(self.project.decisions)
+        listing = RerankedListing(review.listing(view.filters))
+        is_current = True
+        if view.filters.is_reranked:
+            reranking, is_current = review.reranking(clerk.store, None if is_new_list else SECONDS_FOR_LEARNING)
+            listing = replace(listing, reranking=reranking, trail=pairs_of(review.queue, request.trail))
         decided = review.decided(clerk.store)
-        listing = review.listing(view.filters)
         listed = listing.given(decided)
         wanted = pairs_of(review.queue, request.cards)
         return {
@@ -106,6 +115,9 @@ class Desk:
             "run": review.run.id,
             "curator": request.curator,
             "anchor": request.anchor,
+            "learns": view.filters.is_reranked,
+            "isLearning": not is_current,
+            "trailVersion": request.trail_version,
             "reasons": REASONS,
             "codes": EVIDENCE_NAMES,
             "status": view.about or self.status,

@@ -107,6 +107,7 @@ class Card {
     return [
       row.doubt && element("p.notice.warning", {}, `Doubtful. ${row.doubt}`),
       row.cautions.length > 0 && element("p.notice.warning", {}, `${row.cautions.join(". ")}.`),
+      row.whyMoved && element("p.caption.why-moved", { title: row.whyMoved }, row.whyMoved),
       standing.map((decision) => banner(decision, decisionInWords(decision))),
       row.around.map((decision) =>
         banner(decision, `${decision.label} retires this row. ${decisionInWords(decision)}`),
@@ -211,7 +212,7 @@ class Card {
     const standing = row && rows.standing(row);
     redraw(
       this.banners,
-      [data.run, rows.handKey, standing, row?.around, rows.news],
+      [data.run, rows.handKey, standing, row?.around, row?.whyMoved, rows.news],
       () => row && this.drawBanners(row, standing, rows.news),
     );
     this.form.draw();

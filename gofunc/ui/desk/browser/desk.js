@@ -52,12 +52,14 @@ class Desk {
       shownBefore: left.shown,
       worked: left.worked,
       ticks: new Map(left.ticks),
+      trail: this.data.learns ? new Trail(left.trail) : null,
     });
     this.isAtEnd = left.isAtEnd;
     if (before?.project === project && tabMemory.get("typing")?.row === before.handKey) {
       // The row stays for as long as the curator is typing on it.
       const { handKey, shown, ticks, byKey } = before;
       Object.assign(rows, { handKey, shown, ticks, byKey });
+      rows.trail?.pin([handKey], left.hand);
       this.isAtEnd = false;
     }
     this.rows = rows;
@@ -99,21 +101,22 @@ class Desk {
     const { rows, data } = this;
     const lacksPreview = rows.shown !== null && !this.currentPreview;
     const graphIsStale = data.followsHand && data.anchor !== rows.handKey;
-    return (
-      rows.isRunningOut || this.missingCards.length > 0 || lacksPreview || graphIsStale || data.curator !== this.curator
-    );
+    const isBehind = graphIsStale || data.isLearning || data.curator !== this.curator;
+    return rows.isRunningOut || this.missingCards.length > 0 || lacksPreview || isBehind;
   }
 
   wants() {
-    const { view, handKey, heldKeys } = this.rows;
+    const { view, handKey, heldKeys, trail } = this.rows;
     const cards = this.missingCards;
-    return { view, curator: this.curator, anchor: handKey, held: heldKeys, cards, preview: this.toPreview };
+    const pinned = { trail: trail?.keys, trail_version: trail?.version };
+    return { view, curator: this.curator, anchor: handKey, held: heldKeys, ...pinned, cards, preview: this.toPreview };
   }
 
   changed() {
-    const { view, handKey, worked, ticks } = this.rows;
+    const { view, handKey, worked, ticks, trail } = this.rows;
     const shown = this.rows.shown ?? this.rows.shownBefore;
-    tabMemory.set(`place:${view}`, { hand: handKey, shown, worked, ticks: [...ticks], isAtEnd: this.isAtEnd });
+    const place = { hand: handKey, shown, worked, ticks: [...ticks], trail: trail?.keys, isAtEnd: this.isAtEnd };
+    tabMemory.set(`place:${view}`, place);
     this.draw();
     this.courier.sendIfNeeded();
   }

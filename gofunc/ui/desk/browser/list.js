@@ -16,6 +16,7 @@ const CELLS = {
   Retired: ["–", "Retired by another decision"],
   empty: ["", "Not known or suggested"],
 };
+const MOVED = { up: "↑", down: "↓" };
 const CELL_AFTER = { accept: "Accepted", reject: "Rejected", defer: "Deferred", not: "NOT" };
 
 class RowList {
@@ -46,7 +47,8 @@ class RowList {
     const key = keyOf(row);
     const decision = rows.standing(row).at(-1)?.decision;
     const mark = MARKS[decision] ?? (row.around.length ? "– Retired" : "");
-    const facts = [this.desk.data.hasTrackRecord, row.rank, row.share, mark, rows.ticks.has(key), typedKeys.has(key)];
+    const standing = [row.rank, row.share, row.moved, mark];
+    const facts = [this.desk.data.hasTrackRecord, standing, rows.ticks.has(key), typedKeys.has(key)];
     redraw(line, facts, () => [
       element(
         "td.tick",
@@ -58,7 +60,12 @@ class RowList {
           title: "Space ticks the row in hand",
         }),
       ),
-      element("td.number", {}, row.rank),
+      element(
+        "td.number",
+        {},
+        row.moved && element(`span.moved.${row.moved}`, { title: `Decisions moved it ${row.moved}` }, MOVED[row.moved]),
+        row.rank,
+      ),
       element("td.gene", {}, row.symbol),
       element(
         "td",

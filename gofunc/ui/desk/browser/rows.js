@@ -41,6 +41,7 @@ class Rows {
     this.ticks = new Map(); // the same for each ticked row
     this.worked = []; // rows decided here stay listed, to be looked back on
     this.waiting = [];
+    this.trail = null; // only a list that decisions re-rank has one
   }
 
   get hand() {
@@ -52,20 +53,48 @@ class Rows {
   }
 
   /** Take a reply's stretch of the list. Rows that are held stay, even if they have left the list. */
-  receive({ rows, held, start, total }) {
+  receive({ rows, held, start, total, trailVersion }) {
     const fresh = new Map([...held, ...rows].map((row) => [keyOf(row), row]));
     const kept = new Map(rows.map((row) => [keyOf(row), row]));
-    for (const key of this.heldKeys) {
+    const justPinned = this.trail?.newerThan(trailVersion) ?? []; // the reply may have put these anywhere
+    for (const key of [...this.heldKeys, ...justPinned]) {
       const row = fresh.get(key) ?? this.byKey.get(key);
       if (row) kept.set(key, row);
     }
     this.byKey = kept;
     this.stretch = { rows, isFirst: start === 0, isLast: start + rows.length >= total };
-    const isListed = (row) => keyOf(row) === this.handKey || this.isInStretch(row);
-    this.list = [...kept.values()].filter(isListed).sort((first, second) => first.place - second.place);
+    const listed = new Set([this.handKey, ...justPinned]);
+    this.list = [...kept.values()].filter((row) => listed.has(keyOf(row)) || this.isInStretch(row));
+    this.sort();
     this.readWaiting();
     if (this.handKey === null) this.take(this.keyFrom(0, (row) => this.isOpen(row)) ?? this.keyFrom(0));
     else if (this.shown === null) this.takeOnArrival();
+    this.pinAhead();
+  }
+
+  sort() {
+    const pinned = this.trail?.places ?? new Map();
+    const placeOf = (row) => pinned.get(keyOf(row)) ?? row.place;
+    this.list.sort((first, second) => placeOf(first) - placeOf(second));
+  }
+
+  /** The rows down to the hand, and on to the last of the next few that are open. */
+  get throughNextFew() {
+    const { list, position } = this;
+    if (position < 0) return [];
+    const nextFew = list.slice(position + 1).filter((row) => this.isOpen(row));
+    return list.slice(0, list.indexOf(nextFew[PINNED_AHEAD - 1]) + 1 || list.length);
+  }
+
+  pinAhead() {
+    this.trail?.pin(this.throughNextFew.map(keyOf));
+  }
+
+  /** A curator who has looked far down and come back to decide lets the open rows down there move again. */
+  unpinFarAhead() {
+    const last = this.throughNextFew.at(-1);
+    const stays = (key) => this.ticks.has(key) || this.worked.includes(key);
+    if (last) this.trail?.releaseAfter(keyOf(last), stays);
   }
 
   /** After a reload the row still counts as it was first shown, so a decision that came meanwhile is news. */
@@ -86,7 +115,8 @@ class Rows {
     if (!this.hasTickedRows) return true;
     if (!this.hand) return this.handKey !== null;
     const { rows, isFirst, isLast } = this.stretch;
-    const behind = rows.filter((row) => row.place < this.hand.place).length;
+    const inStretch = new Set(rows);
+    const behind = this.list.slice(0, Math.max(this.position, 0)).filter((row) => inStretch.has(row)).length;
     return (!isFirst && behind < FEWEST_BEHIND) || (!isLast && rows.length - behind < FEWEST_AHEAD);
   }
 
@@ -111,10 +141,13 @@ class Rows {
 
   /** Take a row in hand, and note what it shows. One that the browser lacks is taken when it arrives. */
   take(key) {
+    // A row from elsewhere, such as one whose decision is undone, is brought here so that no row is jumped over.
+    if (key && !this.list.some((row) => keyOf(row) === key)) this.trail?.pin([key], this.handKey);
     this.handKey = key ?? null;
     this.shownBefore = null;
     this.shown = this.hand ? { standing: this.standing(this.hand), around: this.hand.around } : null;
     if (this.ticks.has(key) && this.shown) this.ticks.set(key, this.shown);
+    this.pinAhead();
   }
 
   ownStepsOn(key) {
@@ -156,6 +189,7 @@ class Rows {
     const isNext = (row) => isListed(row) && (!wasOpen || this.isOpen(row));
     const next = isListed(this.hand) || !wasOpen ? this.keyFrom(this.position + 1, isNext) : null;
     this.take(next ?? this.handKey);
+    this.unpinFarAhead();
     return Boolean(next);
   }
 
