@@ -90,7 +90,8 @@ def test_the_shifts_and_their_causes_are_those_of_a_plain_gaussian_process(first
     surprises = is_right - 1 / (1 + np.exp(-guess))
     amounts = learning.LOG_ODDS_PER_CHANCE * np.linalg.solve(likeness[decided] + learning.NOISE * np.eye(40), surprises)
     assert learnt.shifts == pytest.approx(likeness @ amounts, abs=1e-4)
-    assert learnt.causes(genes[7], terms[7]).to_numpy() == pytest.approx(likeness[7] * amounts, abs=1e-4)
+    beyond_usual = (likeness[7] - likeness.mean(axis=0)) * amounts
+    assert learnt.causes(genes[7], terms[7]).to_numpy() == pytest.approx(beyond_usual, abs=1e-4)
 
 
 @pytest.mark.parametrize(("decision", "sign"), [("accept", 1), ("reject", -1), ("not", -1)])

@@ -48,9 +48,10 @@ def test_rows_near_the_hand_never_move_and_none_is_skipped_while_two_curators_te
         assert set(after[:30]) - set(in_runs_order[:60])
         assert [line["name"] for line in lines(page) if line["isOpen"]] == passed_over + after
 
-        page.locator("tr:has(.moved.up)").last.click()
+        page.locator("tr:has(.moved.up)", has_text="synap").last.click()
         expect(page.locator(".why-moved")).to_contain_text("Decisions moved this up, from rank")
         expect(page.locator(".why-moved")).to_contain_text("accepting")
+        expect(page.locator("tr[aria-selected=true]")).to_be_in_viewport()
         lifted, rank = b.row_in_hand(page), page.locator("tr[aria-selected=true] td.number").first.inner_text()
         page.keyboard.press("d")
         b.wait_until_saved(page)

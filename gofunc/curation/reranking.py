@@ -19,8 +19,8 @@ NOTABLE_PLACES = 5
 """A row is said to have moved if its rank has changed by that factor, and by this many places."""
 CAUSES_NAMED = 2
 """As many decisions as fit on a line or two."""
-LEAST_SHARE_COUNTED = 0.1
-"""A decision with less than this share of the strongest one's effect is not counted among the causes."""
+LEAST_EFFECT = 0.05
+"""In log-odds. A decision that does less for a row has little in common with it, and is not counted as a cause."""
 _VERBS = {"accept": "accepting", "reject": "rejecting", "not": "the NOT on", SWAPPED: "swapping out"}
 
 
@@ -74,17 +74,14 @@ class Reranking:
         return cls(queue, taught, learnt, _new_order(queue, log_odds, is_open & learner.is_movable))
 
     def direction(self, row: int) -> str:
-        """Whether decisions moved a row "up" or "down". It is empty if the row only made way for others, or stayed."""
+        """Whether decisions moved a row "up" or "down". It is empty unless they moved it far."""
         if row == NO_ROW:
             return ""
         before = self.queue.rank[row]
         after = self.order.ranks[row]
         if abs(after - before) < NOTABLE_PLACES or max(before, after) < NOTABLE_FACTOR * min(before, after):
             return ""
-        shift = self.learnt.shifts[row]
-        if after < before:
-            return "up" if shift > 0 else ""
-        return "down" if shift < 0 else ""
+        return "up" if after < before else "down"
 
     def _decision_in_words(self, number: int) -> str:
         release = self.queue.release
@@ -100,13 +97,16 @@ class Reranking:
         pairs = self.queue.every_pair
         is_up = direction == "up"
         effects = self.learnt.causes(pairs.genes[row], pairs.terms[row]) * (1 if is_up else -1)
-        effects = effects[(self.decisions["decision"] == "accept") == is_up]
-        effects = effects[(effects > 0) & (effects >= LEAST_SHARE_COUNTED * effects.max())]
+        effects = effects[
+            (effects >= LEAST_EFFECT) & (is_up == (self.decisions["decision"] == "accept")[effects.index])
+        ]
         moved = f"Decisions moved this {direction}, from rank {self.queue.rank[row]:,} to {self.order.ranks[row]:,}"
         causes = [self._decision_in_words(number) for number in effects.nlargest(CAUSES_NAMED).index]
         if len(effects) > CAUSES_NAMED:
             causes.append(f"and {counted(len(effects) - CAUSES_NAMED, 'lesser one')}")
-        return f"{moved}: {'; '.join(causes)}." if causes else f"{moved}."
+        if not causes:
+            return f"{moved}, as they {'lowered' if is_up else 'lifted'} other rows past it."
+        return f"{moved}: {'; '.join(causes)}."
 
 
 @dataclass(frozen=True, eq=False)

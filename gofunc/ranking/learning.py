@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from gofunc.common.arrays import Array, Matrix
+from gofunc.common.arrays import Array, Matrix, ratio
 from gofunc.common.caching import once_per_object
 from gofunc.data.dataset import Dataset
 from gofunc.ranking.likeness import PairTraits, summed_likeness
@@ -30,6 +30,8 @@ RANK_SLOPE = 0.35
 """How steeply it falls. The steeper, the more decisions it takes to lift a low pair."""
 USUAL_RANK = 300
 """The rank that a decided pair counts as having if the run did not suggest it."""
+RIVALS = 1000
+"""A decision moves a pair only as far as it does more for it than for this many best pairs, on average."""
 NOISE = 2.5
 """The variance of a decision that no likeness explains, in the units of the weights of a `Reach`."""
 LOG_ODDS_PER_CHANCE = 6.0
@@ -90,6 +92,12 @@ class _Solved(NamedTuple):
     term_traits: Matrix
     amounts: Array
     """What each lesson adds to the log-odds of a pair, for each unit of likeness."""
+    usual_likeness: Array
+    """Each lesson's mean likeness to the `RIVALS`."""
+
+    def effects(self, of_gene: Array, of_term: Array) -> Array:
+        likeness = (self.gene_traits @ of_gene) * (self.term_traits @ of_term)
+        return (likeness - self.usual_likeness) * self.amounts
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,10 +111,10 @@ class Learnt:
     _solved: Sequence[_Solved]
 
     def causes(self, gene: int, term: int) -> pd.Series:
-        """What each decision, by its number, adds to the log-odds of one pair, which is given by positions."""
+        """What each decision, by its number, adds to one pair's log-odds beyond what it adds to the `RIVALS`."""
         of_gene = self._genes.matrix[[gene]].toarray()[0]
         of_term = self._terms.matrix[[term]].toarray()[0]
-        added = [(one.gene_traits @ of_gene) * (one.term_traits @ of_term) * one.amounts for one in self._solved]
+        added = [one.effects(of_gene, of_term) for one in self._solved]
         decisions = [one.lessons.decisions for one in self._solved]
         return pd.Series(np.bincount(np.concatenate(decisions), np.concatenate(added)))
 
@@ -178,6 +186,12 @@ class Learner:
         pairs = self.ranking.pairs
         return self._traits(pairs["gene"].to_numpy()[self.is_movable], pairs["term"].to_numpy()[self.is_movable])
 
+    @property
+    @once_per_object
+    def _rivals(self) -> PairTraits:
+        best = self.ranking.pairs[:RIVALS]
+        return self._traits(best["gene"].to_numpy(), best["term"].to_numpy())
+
     def warm_up(self) -> None:
         """Do now the work that would slow the first decision."""
         nothing = np.zeros(0, int)
@@ -213,6 +227,7 @@ class Learner:
             Pairs below `LEARNING_DEPTH` get the lowest shift of any other, so they stay below those.
         """
         solved = []
+        equal_shares = ratio(np.ones(len(self._rivals.genes)), len(self._rivals.genes))
         of_movable = np.zeros(len(self._movable.genes))
         for lessons in taught:
             of_gene = self._genes.weighted(lessons.genes, lessons.reach.genes)
@@ -220,7 +235,8 @@ class Learner:
             weighted = PairTraits.of(of_gene, np.arange(len(lessons.genes)), of_term)
             amounts = self._amounts(lessons, weighted)
             of_movable += summed_likeness(self._movable, weighted, amounts)
-            solved.append(_Solved(lessons, of_gene, of_term, amounts))
+            usual_likeness = summed_likeness(weighted, self._rivals, equal_shares)
+            solved.append(_Solved(lessons, of_gene, of_term, amounts, usual_likeness))
         shifts = np.full(len(self.is_movable), of_movable.min(initial=0))
         shifts[self.is_movable] = of_movable
         return Learnt(shifts, self._genes, self._terms, solved)

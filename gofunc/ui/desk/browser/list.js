@@ -96,9 +96,9 @@ class RowList {
     for (const row of rows.list) this.fill(this.lines.get(keyOf(row)), row, typedKeys);
 
     const inHand = this.lines.get(rows.handKey);
-    const topBefore = inHand?.isConnected ? inHand.offsetTop : null;
+    const topBefore = inHand?.isConnected ? inHand.offsetTop - this.box.scrollTop : null;
     redraw(this.body, [...this.lines.keys()], () => [...this.lines.values()]);
-    if (topBefore !== null) this.box.scrollTop += inHand.offsetTop - topBefore; // rows came or went above it
+    if (topBefore !== null) this.box.scrollTop = inHand.offsetTop - topBefore; // rows came or went above it
     if (inHand && this.scrolledTo !== rows.handKey) this.reveal(inHand);
     this.scrolledTo = inHand && rows.handKey;
 
