@@ -37,12 +37,15 @@ class Simulation:
         later = LaterRelease.of(job.dataset, job.loaded.pair[1])
         return cls(Suggestions.of(job.run().ranking, job.dataset), later)
 
+    def _judged(self, pairs: pd.DataFrame) -> np.ndarray:
+        return self.later.outcomes(pairs, self.ranking.settings)
+
     def decisions_on(self, pairs: pd.DataFrame) -> pd.DataFrame:
         release = self.ranking.annotations
         columns = {
             "gene": release.ids[pairs["gene"]],
             "term": release.ontology.ids[pairs["term"]],
-            "decision": np.where(self.later.outcomes(pairs) >= Outcome.ELECTRONIC, "accept", "reject"),
+            "decision": np.where(self._judged(pairs) >= Outcome.ELECTRONIC, "accept", "reject"),
         }
         return pd.DataFrame(columns).assign(suggested="", reason="")
 
@@ -57,9 +60,9 @@ class Simulation:
         for _ in range(rounds):
             pairs = ranking.reranked(self.decisions_on(decided)).pairs
             pairs = pairs[~self._genes_in_aspects(pairs).isin(self._genes_in_aspects(decided))]
-            by_aspect = counted_rows(pairs, self.later.outcomes(pairs), ranking.settings, ranking.annotations)
+            by_aspect = counted_rows(pairs, self._judged(pairs), ranking.settings, ranking.annotations)
             decided = pd.concat([decided, *(pairs.iloc[rows[:rows_a_round]] for rows in by_aspect.values())])
-        return self.later.outcomes(decided)
+        return self._judged(decided)
 
 
 def _counts(simulation: Simulation) -> pd.Series:

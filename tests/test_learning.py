@@ -101,6 +101,13 @@ def test_a_decision_moves_the_same_family_and_the_nearest_terms_most(first, deci
     assert moved["kin1", MIDDLE] > 2 * moved["rib1", MIDDLE]
 
 
+def test_a_choice_of_feature_sets_without_interpro_keeps_the_cited_domains_out(first):
+    for leaves_out in (False, True):
+        traits = gene_traits(first.annotations, replace(first.proposer.seen, leaves_out_interpro=leaves_out))
+        of_domains = traits.weighted(np.arange(len(first.annotations.ids)), {"domains": 1, "with/from": 1})
+        assert of_domains.nnz == (0 if leaves_out else 2 * len(GENES))
+
+
 RELATED = (BROAD, MIDDLE, NARROW)
 FAMILY = GENES[::3]
 REACHED = {

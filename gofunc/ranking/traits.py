@@ -85,12 +85,13 @@ def _groups(labels: Array) -> Matrix:
 
 
 def _domains(release: Annotations, dataset: Dataset) -> Matrix:
-    """Those of the feature files, and those that the release's own rows cite."""
+    """Those of the feature files, and those that the release's rows cite unless the feature sets leave them out."""
     positions = dataset.ids.get_indexer(release.ids)
     found = np.flatnonzero(positions >= 0)
     to_release = incidence(found, positions[found], (len(release.ids), len(dataset.ids)))
     from_files = [to_release @ domains.matrix for domains in dataset.features_for(Role.DOMAINS).values()]
-    return sparse.hstack([cited_domains(release).matrix, *from_files], format="csr")
+    cited = cited_domains(release).matrix * (not dataset.leaves_out_interpro)
+    return sparse.hstack([cited, *from_files], format="csr")
 
 
 def _degrees_of_study(release: Annotations) -> Matrix:
@@ -123,13 +124,14 @@ def gene_traits(release: Annotations, dataset: Dataset) -> Traits:
     rows = release.rows
     rows_of_gene = incidence(rows["gene"], np.arange(len(rows)), (len(release.ids), len(rows)))
     with_from = items_of(rows["with_from"].cat.remove_unused_categories(), r"[^|,\s]+")
+    is_read = ~(with_from.columns.str.startswith("InterPro:") & dataset.leaves_out_interpro)
     kinds = {
         "any": _groups(np.zeros(len(release.ids))),
         "same": _groups(symbols_of(release).of_entry),
         "domains": _rarest(_domains(release, dataset)),
         "stem": items_of(release.genes["symbol"].str.lower(), r"^[a-z]{2,}").matrix,
         "name": _rarest(items_of(release.genes["name"].str.lower(), r"\w+").matrix),
-        "with/from": _rarest(rows_of_gene @ with_from.matrix),
+        "with/from": _rarest(rows_of_gene @ with_from.matrix[:, is_read]),
         "annotations": _rarest(_stated(release), MOST_STATED_TERMS),
         "study": _degrees_of_study(release),
     }
