@@ -22,10 +22,12 @@ from .ranking.prediction import Ranking as Ranking
 from .ranking.settings import Settings as Settings
 from .transfer.exports import GafDetails as GafDetails
 from .transfer.exports import ProteomeExport as ProteomeExport
+from .transfer.result import AnnotatedProteome as AnnotatedProteome
 from .transfer.summary import ProteomeSummary as ProteomeSummary
 from .workspace.embedding import load_embeddings as load_embeddings
 from .workspace.inputs import Inputs as Inputs
 from .workspace.inputs import Selection as Selection
+from .workspace.jobs import AnnotateJob as AnnotateJob
 from .workspace.jobs import BacktestJob as BacktestJob
 from .workspace.jobs import CrossValidationJob as CrossValidationJob
 from .workspace.jobs import DiscoverJob as DiscoverJob
@@ -38,5 +40,6 @@ from .workspace.loading import load_features as load_features
 from .workspace.loading import load_links as load_links
 from .workspace.loading import load_ontology as load_ontology
 from .workspace.loading import load_taxon_rules as load_taxon_rules
+from .workspace.transferring import annotate as annotate
 
 __version__: str

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from gofunc.models.registry import MODELS, SCORE_TABLE, model_type
+from gofunc.ranking.cautions import check_enough_to_learn_from
 from gofunc.ranking.origin import MAY_HAVE_SEEN_THE_ANSWERS
 from gofunc.ranking.settings import Settings
 from gofunc.ui import controls, progress, shell, state
@@ -83,6 +84,7 @@ with form, shell.errors_shown():
     )
     job_type = BacktestJob if is_backtest else DiscoverJob
     job = job_type(inputs=inputs, selection=selection, settings=settings)
+    check_enough_to_learn_from(job.loaded.source(backtest=is_backtest), settings)
     controls.ontology_caution(job)
     if table and purpose != DiscoverJob.purpose:
         shell.caution(MAY_HAVE_SEEN_THE_ANSWERS)

@@ -11,6 +11,7 @@ from gofunc.cli.options import FileOptions
 from gofunc.cli.output import check_out, progress_bar, say
 from gofunc.common.errors import InputError
 from gofunc.data.releases import SPLIT_CAVEAT
+from gofunc.ranking.cautions import USE_ANNOTATE
 from gofunc.workspace import example_files, migration, projects
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.loaded import LoadedInputs, load
@@ -45,7 +46,8 @@ def _given_or_of_project(files: FileOptions) -> Inputs:
         return given
     if not files.project:
         lacking = "an ontology with --ontology" if given.latest else "a release of annotations"
-        raise InputError(f"Give {lacking}, or name a project that has one with --project.")
+        other_way = "" if given.latest else f" {USE_ANNOTATE}"
+        raise InputError(f"Give {lacking}, or name a project that has one with --project.{other_way}")
     if files.project.casefold() == projects.EXAMPLE and not projects.example().inputs().ready:
         projects.with_example_files()
     if files.project.casefold() == example_files.PROTEOME_PROJECT_NAME and not projects.find(files.project):

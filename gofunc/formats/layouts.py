@@ -83,6 +83,9 @@ def recognise(path: Path, cells: Cells) -> tuple[Layout, Cells]:
     head = cells.head()
     if any(row[0].startswith(("format-version:", "[Term]")) for row in head):
         raise refuse(path, "this is an ontology, not annotations", "Give it as the ontology")
+    if head and head[0][0].startswith(">"):
+        remedy = "To give its proteins terms, load it as a new proteome ('gofunc annotate' on the command line)"
+        raise refuse(path, "this is FASTA, not annotations", remedy)
     table = find_table(path, cells, _HEADERS, ["gene", "term"])
     standard = _commonest_standard(head)
     if table is not None:

@@ -18,6 +18,8 @@ from gofunc.formats.species import first_taxon
 
 MAX_WORKBOOK_ROWS = 1_048_575
 """Excel's limit, less the header."""
+ROWS_AT_A_TIME = 1_000_000
+"""Bounds the memory that the cells of a long table take before they are joined."""
 COLUMN_WIDTH = 16
 """Characters: enough to show a GO id or a reference whole."""
 
@@ -59,10 +61,17 @@ _NOT = r"^not\b[|, ]*"
 def tsv(table: pd.DataFrame) -> bytes:
     """A table as tab-separated UTF-8, with one header row and no index."""
     header = "\t".join(_escape(table.columns.to_series().astype(str)))
+    blocks = [_tsv_lines(table.iloc[start : start + ROWS_AT_A_TIME]) for start in range(0, len(table), ROWS_AT_A_TIME)]
+    return b"\n".join([header.encode(), *blocks, b""])
+
+
+def _tsv_lines(table: pd.DataFrame) -> pa.Buffer:
     columns = [_tsv_cells(column) for _, column in table.items()]
     lines = pc.binary_join_element_wise(*columns, pa.scalar("\t", pa.large_string()))
-    body = "".join(f"{line}\n" for line in lines.to_pylist())
-    return f"{header}\n{body}".encode()
+    if isinstance(lines, pa.ChunkedArray):
+        lines = lines.combine_chunks()
+    as_one_list = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+    return pc.binary_join(as_one_list, pa.scalar("\n", pa.large_string()))[0].as_buffer()
 
 
 def _tsv_cells(column: pd.Series) -> pa.Array:

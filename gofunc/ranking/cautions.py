@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
+from gofunc.common.errors import InputError
+from gofunc.common.words import counted
 from gofunc.data.annotations import Annotations
 from gofunc.data.dataset import Dataset
 from gofunc.data.feature_kinds import ProteinLinks, kind_named
@@ -16,6 +18,20 @@ USE_ANNOTATE = (
     "To give terms to proteins that have none, start from their FASTA file: 'gofunc annotate' on the command line, "
     "gofunc.annotate in Python, or a new proteome on the Data page."
 )
+FEWEST_GENES = 3
+"""With fewer annotated genes, no pattern can recur."""
+FEW_GENES = 50
+LEAST_SHARE_ANNOTATED = 0.05
+"""So few genes can teach something about each other, but not about twenty times as many that a feature file adds."""
+
+
+def check_enough_to_learn_from(release: Annotations, settings: Settings) -> None:
+    """Refuse a release, with any genes that its feature files add, from which a model could only make up pairs."""
+    annotated = release.rows.loc[~release.rows["negated"], "gene"].nunique()
+    is_too_small = annotated < max(FEWEST_GENES, min(FEW_GENES, LEAST_SHARE_ANNOTATED * len(release.ids)))
+    if is_too_small and settings.model != SCORE_TABLE:
+        genes = counted(annotated, "gene")
+        raise InputError(f"{release.name} annotates only {genes}, which is too few to learn from. {USE_ANNOTATE}")
 
 
 def outdated_ontology(release: Annotations, at_hand: date | None = None) -> str:

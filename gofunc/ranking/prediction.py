@@ -19,6 +19,7 @@ from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
 from gofunc.models.outside import TableScorer
 from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms
+from gofunc.ranking.cautions import check_enough_to_learn_from
 from gofunc.ranking.doubts import Doubted, Doubts
 from gofunc.ranking.origin import Origin
 from gofunc.ranking.protocols import Offer, offer, reproducibly, visible
@@ -304,6 +305,7 @@ def rank(
     """The pairs that a dataset's release lacks, in all the chosen aspects. `doubts` defaults to the dataset's own."""
     if depth < 1:
         raise InputError(f"depth must be at least 1, not {depth}.")
+    check_enough_to_learn_from(dataset.annotations, settings)
     doubts = doubts or Doubts.of(dataset)
     tables = []
     held_back = Counter[str]()

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, row_sizes, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, lookup, row_sizes, with_data
 from gofunc.common.caching import JobCache, job_cache, once_per_object
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, portion, silent
@@ -26,7 +27,7 @@ from gofunc.transfer.panel import NEW, Panel
 from gofunc.transfer.precision import Tally
 from gofunc.transfer.ranker import ranker_scores
 from gofunc.transfer.result import TOOL_TRUST, AnnotatedProteome
-from gofunc.transfer.trials import Trial, design
+from gofunc.transfer.trials import Trial, complete_species, design
 
 MODELS = ("ranker", "layered", "pogo", "frequency")
 """The others start from the terms that a gene already has."""
@@ -113,8 +114,12 @@ class _Limits:
         """The scores that stand, with their ancestors. `blocks` are those of the targets' taxon."""
         genes, terms = entry_rows(scores), scores.indices
         rounded = np.minimum(scores.data, 1).astype(float).round(SCORE_DECIMALS)
-        stands = (rounded >= LOWEST) & (blocks == Block.NONE)[terms]
-        stands &= self.is_broad[terms] | (row_sizes(support) > 0)[genes]
+        is_founded = (rounded >= LOWEST) & (self.is_broad[terms] | (row_sizes(support) > 0)[genes])
+        is_founded &= ~self.dataset.ontology.is_root[terms]
+        is_allowed = is_founded & (blocks == Block.NONE)[terms]
+        # A term that must not be annotated to, such as "cell part", keeps its score only above one that may be.
+        implied = as_csr(with_data(scores, is_allowed.copy()) @ self.dataset.ontology.closure)
+        stands = is_founded & lookup(implied, genes, terms)
         positions = pd.RangeIndex(scores.shape[0])
         return Scores.of(self.dataset.ontology, positions, genes[stands], terms[stands], rounded[stands]).matrix
 
@@ -139,12 +144,14 @@ def annotate_panel(
     ontology = release.ontology
     kinds = kinds_in_use(panel, feature_sets)
     searching = portion(progress, 0, _SEARCHING_SHARE)
-    hits = find_hits(panel, searcher, every_protein=settings.scorer.needs_features, progress=searching)
+    every_protein = settings.scorer.needs_features or any(isinstance(kind, ProteinLinks) for kind in kinds)
+    within_species = settings.scorer.needs_features or len(complete_species(panel, kinds)) < 2
+    hits = find_hits(panel, searcher, every_protein=every_protein, within_species=within_species, progress=searching)
     progress(_SEARCHING_SHARE, "Joining the references")
     dataset = dataset_of(panel, hits.table, kinds)
     trials, measured_by = design(panel, hits, kinds, settings.seed)
     real = Trial(panel.proteins_of(NEW), panel.proteins_of(NEW))
-    model = ranker_scores if settings.model == "ranker" else _other_models_scores
+    model = partial(ranker_scores, panel) if settings.model == "ranker" else _other_models_scores
     with one_blas_thread():
         *of_trials, own = model(dataset, [*trials, real], settings, portion(progress, _SEARCHING_SHARE, 0.95))
 

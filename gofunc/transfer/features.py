@@ -68,5 +68,5 @@ def dataset_of(panel: Panel, hits: pd.DataFrame, kinds: Collection[FeatureKind])
             features[kind.name] = _links(panel.tables[kind], ids)
             continue
         table = sequence_properties(panel.sequences.to_dict()) if kind is PROPERTIES else panel.tables[kind]
-        features[kind.name] = FeatureSet.from_tables([table.assign(protein=ids[table["protein"]])], ids)
+        features[kind.name] = kind.feature_set([table.assign(protein=ids[table["protein"]])], ids)
     return Dataset(panel.release, features)

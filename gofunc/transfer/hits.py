@@ -45,8 +45,6 @@ class Hits(NamedTuple):
     """`COLUMNS`, with proteins by number: each protein's hits together, best first. None hits itself."""
     compared: Array
     """Species × species: whether the one was searched in the other."""
-    is_searched: Array
-    """A mask of the proteins whose hits were looked for."""
 
 
 def no_hits() -> pd.DataFrame:
@@ -77,7 +75,9 @@ def _with_orthologs(hits: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     return pd.concat([aligned.assign(value=np.fmax(best_bits.to_numpy(), HALF_BITS)), hits])
 
 
-def find_hits(panel: Panel, searcher: Searcher, *, every_protein: bool, progress: Progress) -> Hits:
+def find_hits(
+    panel: Panel, searcher: Searcher, *, every_protein: bool, within_species: bool, progress: Progress
+) -> Hits:
     """Compare the proteome with each reference, and the references with each other.
 
     Parameters
@@ -88,13 +88,14 @@ def find_hits(panel: Panel, searcher: Searcher, *, every_protein: bool, progress
         Searches the other pairs. Without it, the files must give the proteome's hits.
     every_protein
         Whether every reference protein is searched, rather than a sample.
+    within_species
+        Whether each reference is searched against itself too.
     progress
         Told the share done.
     """
     given = _with_role(panel, Role.HITS)
     compared = np.zeros((len(panel.pool.releases),) * 2, bool)
     compared[panel.species[given["protein"]], panel.species[given["feature"]]] = True
-    is_searched = np.ones(len(panel.species), bool)
     subjects = {species: panel.sequences_of(panel.proteins_of(species)) for species in panel.reference_species}
     for species, reference in zip(panel.reference_species, panel.references, strict=True):
         if not subjects[species] and not compared[NEW, species]:
@@ -110,11 +111,10 @@ def find_hits(panel: Panel, searcher: Searcher, *, every_protein: bool, progress
         queries = panel.sequences_of(queried)
         for other in panel.reference_species:
             pair = queries, subjects[other]
-            if compared[species, other] or not all(pair):
+            if compared[species, other] or not all(pair) or (species == other and not within_species):
                 continue
             if searcher.is_installed() or searcher.is_searched(*pair):
                 searches[species, other] = pair
-                is_searched[np.setdiff1d(proteins, queried)] = False
             elif species == NEW and not compared[NEW].any():
                 raise InputError(f"{GET_DIAMOND} The table must be of the new proteins against the references'.")
 
@@ -131,7 +131,7 @@ def find_hits(panel: Panel, searcher: Searcher, *, every_protein: bool, progress
     hits = hits[(hits["value"] >= LEAST_BITS) & (hits["protein"] != hits["feature"])]
     hits = _with_orthologs(hits.sort_values("value", ascending=False, kind="stable"), panel).astype(COLUMNS)
     hits = hits.iloc[np.lexsort((hits["feature"], -hits["value"], hits["protein"]))]
-    return Hits(hits.drop_duplicates(["protein", "feature"]).reset_index(drop=True), compared, is_searched)
+    return Hits(hits.drop_duplicates(["protein", "feature"]).reset_index(drop=True), compared)
 
 
 def bands_of(hits: pd.DataFrame, proteins: Array) -> Array:

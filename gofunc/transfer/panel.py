@@ -71,12 +71,9 @@ class Panel:
         ):
             new_numbers[start + release.ids.get_indexer(part.ids)] = new_start + np.arange(len(part.ids))
         sequences = sequences.set_axis(new_numbers[sequences.index]).drop(NOT_FOUND, errors="ignore").sort_index()
-        tables: dict[FeatureKind, list[pd.DataFrame]] = {}
-        for file in feature_files:
-            for kind in file.kinds:
-                tables.setdefault(kind, []).append(_placed_table(file, kind, whole, links, new_numbers))
-        joined = {kind: pd.concat(parts, ignore_index=True) for kind, parts in tables.items()}
-        panel = cls(proteome, tuple(used), sequences, joined, tuple(notes))
+        tables, unused = _placed_features(feature_files, whole, links, new_numbers)
+        notes += unused
+        panel = cls(proteome, tuple(used), sequences, tables, tuple(notes))
         return replace(panel, notes=(*notes, *panel._notes_on_itself()))
 
     @property
@@ -176,14 +173,14 @@ def placed_sequences(files: Sequence[SequenceFile], pool: Pool, links: Links) ->
 
 
 def _placed_table(file: FeatureFile, kind: FeatureKind, pool: Pool, links: Links, new_numbers: Array) -> pd.DataFrame:
-    table = file.tables[kind.name]
+    table = kind.before_joining(file.tables[kind.name])
     every_species = range(len(pool.releases))
 
-    def numbers_of(column: pd.Series, among: Sequence[int], aliases: pd.DataFrame) -> Array:
+    def numbers_of(column: pd.Series, among: Sequence[int], aliases: pd.DataFrame, may_fit_none: bool = False) -> Array:
         codes, distinct = pd.factorize(column)
         ids = pd.Index(distinct, dtype=str)
         numbers = place(ids, pool, links, aliases, among)
-        if (numbers < 0).all():
+        if (numbers < 0).all() and not may_fit_none:
             raise _fits_none(file.report.file, ids, [pool.releases[species] for species in among])
         return new_numbers[numbers][codes]
 
@@ -192,8 +189,29 @@ def _placed_table(file: FeatureFile, kind: FeatureKind, pool: Pool, links: Links
         return table[table["protein"] >= 0]
     if kind.role is Role.HITS:
         proteins = numbers_of(table["protein"], every_species, file.aliases)
-        others = numbers_of(table["feature"], every_species[1:], no_pairs())
+        others = numbers_of(table["feature"], every_species[1:], no_pairs(), may_fit_none=True)
     else:
         both_ends = pd.concat([table["protein"], table["feature"]])
         proteins, others = numbers_of(both_ends, every_species, file.aliases).reshape(2, -1)
     return table.assign(protein=proteins, feature=others)[(proteins >= 0) & (others >= 0)]
+
+
+def _placed_features(
+    files: Sequence[FeatureFile], pool: Pool, links: Links, new_numbers: Array
+) -> tuple[dict[FeatureKind, pd.DataFrame], list[str]]:
+    """One table for each kind, under the `new_numbers` of the pool's proteins, and a note on each file of no use."""
+    by_kind: dict[FeatureKind, list[pd.DataFrame]] = {}
+    notes = []
+    for file in files:
+        kinds = [kind for kind in file.kinds if not kind.computed_from_sequences]
+        if file.has_sequences and not kinds:
+            notes.append(f"{file.report.file} is not used. A reference's sequences go in as --other-sequences.")
+        for kind in kinds:
+            table = _placed_table(file, kind, pool, links, new_numbers)
+            by_kind.setdefault(kind, []).append(table)
+            if kind.role is Role.HITS and table.empty:
+                notes.append(f"{file.report.file} is not used, as none of its hits is an annotated reference protein.")
+    for kind, tables in by_kind.items():
+        if kind.is_numeric and len(tables) > 1:
+            kind.feature_set(tables, pd.Index([]))  # it refuses numbers that cannot be compared, such as two models'
+    return {kind: pd.concat(tables, ignore_index=True) for kind, tables in by_kind.items()}, notes

@@ -176,6 +176,9 @@ class AnnotatedProteome:
         own_scores = np.where(is_of_tool, (scores - TOOL_TRUST) / (1 - TOOL_TRUST), scores)
         bands = self.similarity.codes[genes]
         precision = self.tally.expected(self.release.ontology, terms, own_scores, bands, self.is_broad)
+        of_tool = np.flatnonzero(is_of_tool)
+        has_no_witness = self._witnesses(genes[of_tool], terms[of_tool])["with_from"] == ""
+        precision[of_tool[has_no_witness]] = np.nan
         precision[own_scores < LOWEST] = np.nan
         return precision.round(2)
 

@@ -41,11 +41,15 @@ class Design(NamedTuple):
     in_words: str
 
 
+def complete_species(panel: Panel, kinds: Collection[FeatureKind]) -> set[int]:
+    """The references that have every kind of feature."""
+    return set(panel.reference_species).intersection(*(species_with(panel, kind) for kind in kinds))
+
+
 def _species_out(panel: Panel, hits: Hits, kinds: Collection[FeatureKind]) -> Design | None:
     """This is most like annotating another organism, but it needs two references that have every kind of feature."""
-    complete = set(panel.reference_species).intersection(*(species_with(panel, kind) for kind in kinds))
     tested = [one for one in panel.reference_species if np.delete(hits.compared[one], [NEW, one]).any()]
-    if len(complete.intersection(tested)) < 2:
+    if len(complete_species(panel, kinds).intersection(tested)) < 2:
         return None
     trials = [Trial(sample_of(panel, one), panel.proteins_of(one)) for one in tested]
     count = sum(len(trial.targets) for trial in trials)

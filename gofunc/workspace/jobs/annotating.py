@@ -16,15 +16,15 @@ from gofunc.ranking.cautions import outdated_ontology
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.prediction import Ranking
-from gofunc.transfer.annotating import annotate_panel, cautions, check_settings
+from gofunc.transfer.annotating import check_settings
 from gofunc.transfer.panel import Panel
 from gofunc.transfer.references import check_evidence, transferable
 from gofunc.transfer.result import AnnotatedProteome
-from gofunc.workspace import diamond
 from gofunc.workspace.annotated import as_bundle, load_annotated
 from gofunc.workspace.jobs.predicting import RankingJob
 from gofunc.workspace.loaded import LoadedInputs
 from gofunc.workspace.results import StoredRanking, load_ranking, save_ranking
+from gofunc.workspace.transferring import cautions_on, run_on
 
 
 @lru_cache(1)
@@ -61,6 +61,8 @@ class AnnotateJob(RankingJob[AnnotatedProteome]):
         super().__post_init__()
         check_settings(self.settings)
         check_evidence(self.evidence)
+        if self.scores is not None:
+            raise InputError("annotate ranks no table of scores. Give another tool's terms as tool_annotations.")
 
     def _check_source(self) -> None:
         if not self.inputs.proteome:
@@ -102,18 +104,11 @@ class AnnotateJob(RankingJob[AnnotatedProteome]):
 
     def cautions(self) -> list[str]:
         outdated = filter(None, map(outdated_ontology, self.loaded.other_species))
-        return [*cautions(self.panel, self.settings, self.selection.feature_sets, self.loaded.taxon_rules), *outdated]
+        return [*cautions_on(self.panel, self.settings, self.selection, self.loaded.taxon_rules), *outdated]
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> AnnotatedProteome:
         self._refuse_scheduler(scheduler)
-        return annotate_panel(
-            self.panel,
-            self.settings,
-            feature_sets=self.selection.feature_sets,
-            taxon_rules=self.loaded.taxon_rules,
-            searcher=diamond,
-            progress=progress,
-        )
+        return run_on(self.panel, self.settings, self.selection, self.loaded.taxon_rules, progress)
 
     def with_chains(self, ranking: Ranking) -> Ranking:
         """All of these rest on sequence, so that is no caution on any one row."""

@@ -14,6 +14,7 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
 from gofunc.data.scored import with_scores
 from gofunc.evaluation.backtest import TOP, Backtest, LaterRelease, backtest
+from gofunc.ranking.cautions import check_enough_to_learn_from
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.origin import MAY_HAVE_SEEN_THE_ANSWERS, Origin, for_score_table
 from gofunc.ranking.prediction import DEPTH, Ranking, rank
@@ -142,6 +143,7 @@ class DiscoverJob(RankingJob["Suggestions"]):
         return False
 
     def cautions(self) -> list[str]:
+        check_enough_to_learn_from(self.loaded.latest, self.settings)  # before any search of its sequences
         cautions = super().cautions()
         older, previous = self.inputs.older, self.inputs.previous
         if self.inputs.newer and older and previous:
