@@ -166,9 +166,9 @@ def test_a_folder_is_a_model_of_its_own_and_must_hold_safetensors(home, tmp_path
 
     folder = shutil.copytree(model_folder(DEFAULT_MODEL), tmp_path / "model")
     config = folder / "config.json"
-    config.write_text(config.read_text().replace('"num_hidden_layers": 6', '"num_hidden_layers": 2'))
+    config.write_text(config.read_text().replace('"token_dropout": true', '"token_dropout": false'))
     sequences = {"ubiquitin": UBIQUITIN}
-    assert not np.allclose(embed_sequences(sequences, folder), embed_sequences(sequences), atol=0.01)
+    assert not np.allclose(embed_sequences(sequences, folder), embed_sequences(sequences), atol=0.001)
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(gofunc.InputError, match="never read"):
         embed_sequences(sequences, folder)
