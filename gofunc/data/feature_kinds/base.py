@@ -54,6 +54,8 @@ class FeatureKind(ABC):
     """As the pages label it."""
     explanation: ClassVar[str]
     """What it is, as a phrase that can follow "Driven by"."""
+    related_by: ClassVar[str] = ""
+    """What Review says that two genes are related by, if not the title."""
     role: ClassVar[Role] = Role.OWN_SIGNAL
     selectable: ClassVar[bool] = True
     """Whether it is a feature set to choose. If not, only the ranker uses it, whenever a file holds it."""

@@ -47,6 +47,7 @@ class Embedding(Measurements):
     name = "embedding"
     title = "Embeddings"
     explanation = "proteins that a language model finds alike"
+    related_by = "similar embedding"
     rests_on_sequence = True
     is_telling_as_yes_or_no = True
 

@@ -20,6 +20,7 @@ class Network(ProteinLinks):
     name = "network"
     title = "Interaction network"
     explanation = "interaction partners"
+    related_by = "interaction partner"
 
     def table_from(self, contents: FeatureContents, *, search: bool) -> pd.DataFrame | None:
         return contents.interactions

@@ -27,7 +27,7 @@ class _KindSignal(Signal):
         self.name = kind.name
         self.explanation = kind.explanation
         self.rests_on_sequence = kind.rests_on_sequence
-        self.related_by = kind.title
+        self.related_by = kind.related_by or kind.title
         self.item_label = kind.title
 
 
@@ -53,10 +53,6 @@ class _LinkedProteins(_KindSignal):
 
 class Interactions(_LinkedProteins):
     """Partners in a network. A hub says little of any one partner, so it counts by one over the root of its degree."""
-
-    def __init__(self, kind: ProteinLinks) -> None:
-        super().__init__(kind)
-        self.related_by = "interaction partner"
 
     def links(self, view: View) -> Matrix | None:
         partners = super().links(view)
