@@ -39,9 +39,8 @@ with form, shell.errors_shown():
         st.markdown(f"**Discover** fills the review queue. {backtests.NEEDS_A_SECOND_RELEASE}")
     is_backtest = purpose == BacktestJob.purpose
 
-    choice = st.container()
-    advice = st.container(horizontal=True, vertical_alignment="center")
-    with advice, st.popover("Another tool's scores"):
+    choice, other_tool = st.columns([3, 1], vertical_alignment="center")
+    with other_tool, st.popover("Another tool's scores"):
         table = st.file_uploader("A table of gene, term and score, in place of a classifier", key="predict-table")
     with choice:
         if table:
@@ -54,7 +53,7 @@ with form, shell.errors_shown():
             )
             with right:
                 p = controls.perturbation(model)
-    advice.caption(model_type(model).advice)
+    st.caption(model_type(model).advice)
     aspects = controls.aspects("predict")
     protocol = controls.protocol("predict")
     is_strict = protocol == "strict"
