@@ -24,6 +24,12 @@ def entries_of_genes(view: View) -> FeatureSet:
     return view.by_gene(entries_of_rows(view.release))
 
 
+@once_per_object
+def cites_domains(release: Annotations) -> bool:
+    """Whether any with/from cell names a protein domain or family."""
+    return bool(entries_of_rows(release).columns.str.match(_DOMAIN).any())
+
+
 def cited_by_genes(view: View, *, domains: bool) -> FeatureSet:
     """Those of `entries_of_genes` that are protein domains or families, or else all the others."""
     entries = entries_of_genes(view)

@@ -6,7 +6,7 @@ from gofunc.common.caching import once_per_object
 from gofunc.data.dataset import Dataset, Fold
 from gofunc.data.feature_kinds import Role
 from gofunc.data.feature_sets import FeatureSet
-from gofunc.models.ranker.citations import cited_by_genes
+from gofunc.models.ranker.citations import cited_by_genes, cites_domains
 from gofunc.models.ranker.signals.base import Signal
 from gofunc.models.ranker.views import View
 
@@ -22,7 +22,7 @@ def _in_files(dataset: Dataset) -> FeatureSet | None:
 
 def _reads_cited_domains(dataset: Dataset) -> bool:
     """A fold's targets have no rows, so what the other genes' rows cite would teach nothing about them."""
-    return not dataset.leaves_out_interpro and not isinstance(dataset, Fold)
+    return not dataset.leaves_out_interpro and not isinstance(dataset, Fold) and cites_domains(dataset.annotations)
 
 
 class SharedDomains(Signal):
