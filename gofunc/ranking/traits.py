@@ -125,12 +125,13 @@ def gene_traits(release: Annotations, dataset: Dataset) -> Traits:
     rows_of_gene = incidence(rows["gene"], np.arange(len(rows)), (len(release.ids), len(rows)))
     with_from = items_of(rows["with_from"].cat.remove_unused_categories(), r"[^|,\s]+")
     is_read = ~(with_from.columns.str.startswith("InterPro:") & dataset.leaves_out_interpro)
+    described = release.without_later_names().genes
     kinds = {
         "any": _groups(np.zeros(len(release.ids))),
         "same": _groups(symbols_of(release).of_entry),
         "domains": _rarest(_domains(release, dataset)),
-        "stem": items_of(release.genes["symbol"].str.lower(), r"^[a-z]{2,}").matrix,
-        "name": _rarest(items_of(release.genes["name"].str.lower(), r"\w+").matrix),
+        "stem": items_of(described["symbol"].str.lower(), r"^[a-z]{2,}").matrix,
+        "name": _rarest(items_of(described["name"].str.lower(), r"\w+").matrix),
         "with/from": _rarest(rows_of_gene @ with_from.matrix[:, is_read]),
         "annotations": _rarest(_stated(release), MOST_STATED_TERMS),
         "study": _degrees_of_study(release),
