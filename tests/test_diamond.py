@@ -124,7 +124,7 @@ def test_a_run_links_other_species_by_their_sequences_and_loading_searches_nothi
     steps = []
     job = gofunc.DiscoverJob(inputs=inputs, settings=gofunc.Settings(model="frequency", max_share=1))
     table = job.run(progress=lambda _, step: steps.append(step)).table()
-    assert any(step.startswith("Searching the sequences of fish.fa") for step in steps)
+    assert any(step.startswith("Searching fish.fa against") for step in steps)
     cited = table.set_index(["gene", "term"])["with_from"]
     assert cited["F0", go(3)].startswith("UniProtKB:Q0") and cited["F1", go(5)].startswith("UniProtKB:Q1")
     assert list(job.dataset.ids) == [f"F{n}" for n in range(8)]

@@ -10,6 +10,7 @@ from gofunc.common.errors import InputError
 from gofunc.data.annotations import LEVELS, Level
 from gofunc.data.feature_kinds import EMBEDDING, INTERPRO, selectable_kinds
 from gofunc.data.feature_kinds.blast import BLAST
+from gofunc.data.feature_kinds.properties import PROPERTIES
 from gofunc.data.ontology import ASPECTS
 from gofunc.models.registry import DEFAULT_MODEL, model_type
 from gofunc.ranking import cautions
@@ -90,6 +91,8 @@ def _sets_in_files(inputs: Inputs) -> list[str]:
         source = load(inputs)
         found = {name for file in source.features for name in file.tables}
         found |= {BLAST.name} if source.searches.wanted else set()
+    if inputs.proteome:  # it is always annotated with these
+        found -= {BLAST.name, PROPERTIES.name}
     return [name for name in selectable_kinds() if name in found]
 
 
@@ -105,7 +108,7 @@ def uses_cited_domains(model: str, inputs: Inputs) -> bool:
 
 
 def _has_sequences(inputs: Inputs) -> bool:
-    return any(file.has_sequences for file in load(inputs).features)
+    return bool(inputs.proteome) or any(file.has_sequences for file in load(inputs).features)
 
 
 def sets_key(page: str, inputs: Inputs, *, on: bool, cited_on: bool) -> str:
@@ -130,7 +133,7 @@ def feature_sets(
     if could_embed and can_embed():
         titles[EMBEDDING.name] = EMBEDDING.title
     chosen = st.pills(
-        "Feature sets",
+        "Feature sets, beside the hits" if inputs.proteome else "Feature sets",
         list(titles),
         selection_mode="multi",
         wrap=True,
@@ -139,7 +142,7 @@ def feature_sets(
         key=sets_key(page, inputs, on=on, cited_on=cited_on),
         **KEPT,
     )
-    if not in_files:
+    if not in_files and not inputs.proteome:
         st.caption("Feature files, such as domains or BLAST hits, can be added on the Data page.")
     if could_embed and not can_embed():
         st.caption(GET_THE_EXTRA)

@@ -125,7 +125,7 @@ def show(project: Project | None) -> None:
         _runs(project)
     _files()
     if st.button("Empty the caches"):
-        question = "Empty the caches? Files will have to be parsed or downloaded again, and sweeps run again."
+        question = "Empty the caches? Files will have to be parsed, searched or downloaded again, and sweeps run again."
         shell.ask(question, [], "Empty them", _clear_caches)
     if project:
         _project(project)

@@ -91,7 +91,7 @@ class _Search(NamedTuple):
             for given in (queries, subjects)
         ]
         against = "each other" if sides[0].digest == sides[1].digest else names[1]
-        return cls(sides[0], sides[1], f"Searching the sequences of {names[0]} against {against}")
+        return cls(sides[0], sides[1], f"Searching {names[0]} against {against} with DIAMOND")
 
     @property
     def path(self) -> Path:

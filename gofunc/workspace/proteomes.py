@@ -1,11 +1,11 @@
 """Projects that start from sequences: loading their files, and what they still need."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from gofunc.common.caching import once_per_object
+from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations
 from gofunc.data.orthologs import Pool
 from gofunc.data.reading.proteome import read_sequence_file
@@ -89,14 +89,18 @@ def load_proteome(opened: Project | None, new: NewFiles, organism: str) -> Proje
     Project
         Where the files went.
     """
-    taxa = (taxon_named(organism),) if organism.strip() else ()
+    taxa = (organism.strip(),) if organism.strip() else ()
+    for name in taxa:
+        taxon_named(name)  # an unknown one is refused now, and a known one is kept as it was typed
     fasta = next((file.path for file in new.files if file.role == "proteome"), None)
     if fasta:
         read_sequence_file(fasta)  # it is refused now, even with no ontology to read the rest with
     if opened and (fasta is None or _awaits_a_proteome(opened)):
         project = opened
+    elif fasta is None:
+        raise InputError("Begin with the FASTA file of your proteins.")
     else:
-        project = projects.new_for_proteome(fasta or Path())
+        project = projects.new_for_proteome(fasta)
         new = replace(new, files=[*carried_over(opened).files(), *new.files])
     project.change_inputs(lambda inputs: replace(new.added_to(inputs), taxon=taxa))
     return Project.at(project.folder)

@@ -9,7 +9,7 @@ from gofunc.ui import controls, progress, project_bar, shell, state
 from gofunc.ui.controls import KEPT
 from gofunc.ui.proteome import files, results
 from gofunc.workspace import running
-from gofunc.workspace.inputs import Inputs
+from gofunc.workspace.inputs import Inputs, Selection
 from gofunc.workspace.jobs import AnnotateJob
 from gofunc.workspace.project import Project
 
@@ -28,9 +28,12 @@ def _job(inputs: Inputs) -> AnnotateJob:
         **KEPT,
     )
     aspects = controls.aspects("annotate")
+    sets = controls.feature_sets("annotate", inputs, cited=False)
+    selection = Selection(feature_sets=sets, embedding_model=controls.embedding_model("annotate", inputs, sets))
     with st.expander("More settings"):
         seed = controls.seed("annotate")
-    return AnnotateJob(inputs=inputs, settings=Settings(model=model, seed=seed, aspects=aspects), evidence=evidence)
+    settings = Settings(model=model, seed=seed, aspects=aspects)
+    return AnnotateJob(inputs=inputs, selection=selection, settings=settings, evidence=evidence)
 
 
 def _form(project: Project, inputs: Inputs) -> None:
@@ -42,8 +45,8 @@ def _form(project: Project, inputs: Inputs) -> None:
         if st.button("Annotate", type="primary", icon=":material/play_arrow:"):
             running.start(project, job)
         st.caption(
-            "The first run searches the sequences, which takes minutes for a whole genome. Later runs use that search "
-            "again. A run goes on if you leave the page."
+            "Searching a whole genome takes minutes, and embedding it longer. Later runs use that work again. "
+            "A run goes on if you leave the page."
         )
     with st.spinner(state.READING):
         cautions = job.cautions()

@@ -47,7 +47,7 @@ def needs(inputs: Inputs) -> bool:
 
 def _step(title: str, loaded_already: Sequence[Path | None]) -> None:
     names = [path.name for path in loaded_already if path]
-    st.markdown(f"**{title}**" + (f" :green[:material/check:] {shell.plain(', '.join(names))}" if names else ""))
+    st.markdown(f"**{title}**" + (f" · loaded: {shell.plain(', '.join(names))}" if names else ""))
 
 
 def _organism_field(inputs: Inputs) -> str:
@@ -92,7 +92,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
     with first:
         _step("1. Your proteins", [own.proteome])
         given = loading.file_fields(["proteome"], stored, of_proteome=True)
-        organism = _organism_field(own)
+        organism = _organism_field(Inputs() if given["proteome"] else own)
     with second:
         _step("2. Reference species", [*own.other_species, *own.other_sequences])
         organisms = _organisms_to_download()
@@ -113,7 +113,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
         if not has_proteins:
             st.caption("Begin with the FASTA file of your proteins. The rest can follow later.")
         elif given["proteome"] and own.proteome:
-            st.caption("Another FASTA file gets a project of its own. Check that the organism is the right one.")
+            st.caption("Another FASTA file gets a project of its own.")
     if is_pressed and (downloaded := _downloaded(organisms)) is not None:
         with shell.errors_shown():
             new = NewFiles(files=[*loading.kept(given), *downloaded])
