@@ -105,6 +105,13 @@ def test_cited_domains_count_as_domains_unless_the_choice_leaves_them_out(plante
         assert "domains" not in gofunc.predict(first, aspects=["CC"]).drivers
 
 
+def test_a_sweep_reuses_points_across_that_choice_only_for_models_that_ignore_it(planted, citing, home):
+    grid = gofunc.Grid(models=["ranker", "frequency"], ps=[0], repeats=1, shared={"aspects": ["CC"]})
+    for chosen in (None, []):
+        gofunc.sweep(gofunc.Dataset.of(citing[0], feature_sets=chosen), planted.new, grid)
+    assert len(list(home.glob("sweeps/*/*.json"))) == 3
+
+
 def test_layered_and_other_species_take_cited_domains_only_if_they_are_not_left_out(citing):
     release = citing[0]
     assert len(ranked(release, model="layered"))

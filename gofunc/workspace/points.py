@@ -1,7 +1,7 @@
 """The finished points of sweeps, which pages, commands and Python share."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +11,7 @@ from gofunc.data.dataset import Dataset
 from gofunc.data.fingerprints import fingerprint
 from gofunc.evaluation.sweep import Point
 from gofunc.formats.taxa import TaxonRules
+from gofunc.models.registry import DEFAULT_MODEL
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.home import folder, home
@@ -32,6 +33,8 @@ class PointCache:
     """A file for each point. One that is damaged is computed again."""
 
     path: Path
+    leaves_out_interpro: bool = False
+    """It is kept out of the folder's name, so that the models which never read cited domains share their points."""
 
     @classmethod
     def of(
@@ -40,12 +43,14 @@ class PointCache:
         """Found by what the models see, what is doubted and what judges them, however those were asked for."""
         rules = sorted(taxon_rules.constraints), sorted(taxon_rules.lineage)
         doubts = doubts or Doubts.of(dataset)
-        data = [fingerprint(item) for item in (dataset, new, doubts.earlier, *doubts.others) if item is not None]
+        seen = replace(dataset, leaves_out_interpro=False) if dataset.leaves_out_interpro else dataset
+        data = [fingerprint(item) for item in (seen, new, doubts.earlier, *doubts.others) if item is not None]
         hits = int(pd.util.hash_pandas_object(doubts.homology.hits).sum()) if doubts.others else 0
-        return cls(home() / "sweeps" / digest(data, hits, rules, top, code_checksum()))
+        return cls(home() / "sweeps" / digest(data, hits, rules, top, code_checksum()), dataset.leaves_out_interpro)
 
     def _file(self, settings: Settings) -> Path:
-        return self.path / f"{digest(settings.as_json())}.json"
+        reads_cited_domains = settings.model == DEFAULT_MODEL or settings.scorer.needs_features
+        return self.path / f"{digest(settings.as_json(), reads_cited_domains and self.leaves_out_interpro)}.json"
 
     def count(self) -> int:
         return sum(1 for _ in self.path.glob("[!.]*.json"))
