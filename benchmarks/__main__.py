@@ -6,7 +6,20 @@ from pathlib import Path
 
 import click
 
-from benchmarks import breadth, dashboard, doubts, features, models, papers, ranker, rounds, topics, trust, versus
+from benchmarks import (
+    breadth,
+    dashboard,
+    doubts,
+    features,
+    models,
+    papers,
+    proteome,
+    ranker,
+    rounds,
+    topics,
+    trust,
+    versus,
+)
 from benchmarks.harness import Data, markdown
 
 SUITES = {
@@ -25,6 +38,9 @@ SUITES = {
     "second-paper": papers.second,
     "features": features.folds,
     "embedding": features.embedding,
+    "proteome": proteome.tables,
+    "proteome-embedded": proteome.with_embeddings,
+    "proteome-scale": proteome.scale,
 }
 
 
@@ -32,7 +48,7 @@ SUITES = {
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
 @click.option("--data", "folder", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(suites: tuple[str, ...], folder: Path) -> None:
-    """Run the SUITES, or all of them. The data folder holds ontology/, annotations/, features/ and networks/."""
+    """Run the SUITES, or all. The data folder holds ontology/, annotations/, features/, formats/ and networks/."""
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GOFUNC_HOME"] = str(Path(scratch, "home"))
         data = Data(folder.absolute(), Path(scratch))

@@ -84,7 +84,9 @@ def test_progress_rises_to_the_end_and_can_cancel(planted, model):
     ],
     ids=["one", "electronic", "negated", "root", "alike", "four"],
 )
-def test_handles_empty_and_tiny_input(small, tmp_path, model, rows, protocol):
+def test_handles_empty_and_tiny_input(small, tmp_path, monkeypatch, model, rows, protocol):
+    """So small a release is refused, but one aspect of a larger one may hold no more."""
+    monkeypatch.setattr("gofunc.ranking.prediction.check_enough_to_learn_from", lambda *_: None)
     (tmp_path / "f.tsv").write_text("A\tdomain\n")
     dataset = gofunc.Dataset.of(small.release(rows), features=[gofunc.load_features(tmp_path / "f.tsv")])
     table = gofunc.predict(dataset, model=model, protocol=protocol, options={"min_genes": 1}).table()

@@ -66,6 +66,8 @@ def cautions(panel: Panel, settings: Settings, feature_sets: Collection[str] | N
         )
     if settings.p != settings.scorer.default_p:
         notes.append("Whole reference proteins are left out in training, so p has no effect.")
+    if settings.model == "ranker" and settings.options != Settings().options:
+        notes.append("For a new proteome the ranker has no settings, so those given have no effect.")
     return notes
 
 

@@ -20,9 +20,10 @@ MOST_ENRICHMENT = 3
 """The frequency among hits counts up to this many times that in the references, since a file may hold one family."""
 LEAST_SHIFTED = 0.2
 """The regression is linear and may go below 0, so it can lower a frequency only to this share of itself."""
-SAY_OF_ANY_HIT = 0.15
+SAY_OF_ANY_HIT = {"BP": 0.05, "MF": 0.3, "CC": 0.05}
 SAY_OF_STRENGTH = 0.4
-"""The hits' share of the blend is the first, plus the second times the strength of the best hit."""
+"""The hits' share of the blend is the first, plus the second times the strength of the best hit. A distant relative
+keeps its molecular function more often than its process or its place."""
 HALF_TURNOUT = 0.2
 """The sum of votes at which an electorate has half its trust."""
 BLEND = "blend"
@@ -61,6 +62,7 @@ class Measurer:
         self._labels = with_data(papers, np.ones_like(papers.data))
         most_papers = papers.max(axis=1).toarray() if len(self.terms) else np.zeros(papers.shape[0])
         self._central = with_data(papers, papers.data / most_papers[entry_rows(papers)])
+        self._say_of_any_hit = SAY_OF_ANY_HIT[aspect]
         is_annotated = row_sizes(papers) > 0
 
         hits = votes.hits[is_annotated[votes.hits["hit"]]]
@@ -109,7 +111,7 @@ class Measurer:
         strengths, sharp_vote = self._strengths[targets], self._sharp_vote[targets]
         both_votes = (self._broad_vote[targets] + sharp_vote) / 2
         best = strengths.max(axis=1).toarray()
-        say_of_hits = (best > 0) * (SAY_OF_ANY_HIT + SAY_OF_STRENGTH * best)
+        say_of_hits = (best > 0) * (self._say_of_any_hit + SAY_OF_STRENGTH * best)
         trusts = {name: trust[targets] for name, (_, trust) in self._electorates.items()}
         say_of_rest = (1 - say_of_hits) / (1 + sum(trusts.values()))
         weighted = {

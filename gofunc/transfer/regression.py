@@ -23,6 +23,7 @@ WIDTH_OF_PROPERTIES = 0.5
 WIDTH = 1.5
 """The kernel is exp(-width × distance²), between vectors whose length is about 1."""
 PENALTY = 2.0
+"""Heavy, as what is learnt has to hold in another organism."""
 UNSEEN_PROTEINS = 200
 """A species' own mean is taken off, as organisms differ in composition. So few proteins get half of that correction."""
 _JITTER = 1e-3

@@ -26,7 +26,7 @@ from gofunc.transfer.hits import BANDS, bands_of
 from gofunc.transfer.precision import Tally
 
 DEFAULT_CUTOFF = 0.4
-"""About where precision and recall are in best balance, on the species that were left out."""
+"""From here up, most calls were right in every aspect when human and yeast were predicted from each other."""
 LEAST_FOR_REVIEW = 0.2
 """Lower scores would make the queue many times longer, with rows that are seldom right."""
 MOST_CITED = 3

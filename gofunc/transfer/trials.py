@@ -13,6 +13,7 @@ from gofunc.transfer.hits import Hits, sample_of
 from gofunc.transfer.panel import NEW, Panel
 
 FOLDS = 4
+"""Few, since `layered` and `pogo` are fitted anew for each."""
 FEWEST_TESTED = 20
 """With fewer proteins to test, no figure would mean anything."""
 

@@ -102,6 +102,8 @@ class LoadedInputs:
         """The proteins that have no release yet, with what other tools say of them."""
         if self.inputs.proteome is None:
             raise InputError("No proteome is loaded. Give its FASTA file.")
+        if len(self.inputs.taxon) > 1:
+            raise InputError("A proteome is of one organism. Name just one taxon.")
         taxon = taxon_named(self.inputs.taxon[0]) if self.inputs.taxon else ""
         proteome = read_proteome(_undamaged(self.inputs.proteome), self.ontology, taxon)
         return proteome.with_rows_of([self._read(path) for path in self.inputs.tool_annotations], self.links)
