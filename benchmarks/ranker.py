@@ -1,7 +1,8 @@
 """How many of the ranker's predictions are confirmed, and what each signal adds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class _SeedCounts(NamedTuple):
     by_experiment: np.ndarray
 
 
-class _Backtests:
+class Backtests:
     """Back-tests on one data set, which share all that does not depend on their settings."""
 
     def __init__(self, inputs: Inputs) -> None:
@@ -41,8 +42,13 @@ class _Backtests:
         self.later = LaterRelease.of(self.dataset, newer)
         self.cache = JobCache()
 
-    def total(self, settings: Settings) -> Counts:
+    @contextmanager
+    def job(self) -> Iterator[None]:
         with job_cache(self.cache), reproducibly():
+            yield
+
+    def total(self, settings: Settings) -> Counts:
+        with self.job():
             outcomes = quick_backtest(self.dataset, self.later, settings, shipped_rules(), TOP)
         return tally(outcomes)["total"]
 
@@ -75,8 +81,8 @@ class _Comparison(NamedTuple):
 
 def _compare(inputs: Inputs, protocol: str, baselines: Sequence[str] = BASELINES) -> _Comparison:
     """The baselines see the release alone."""
-    ranker = _Backtests(inputs).over_seeds(Settings(protocol=protocol))
-    on_release = _Backtests(replace(inputs, features=(), other_species=()))
+    ranker = Backtests(inputs).over_seeds(Settings(protocol=protocol))
+    on_release = Backtests(replace(inputs, features=(), other_species=()))
     means = {}
     for model in baselines:
         counts = on_release.over_seeds(Settings(model=model, protocol=protocol))
@@ -109,8 +115,8 @@ def _earlier_release_row(data: Data, *, previous: str, older: str, newer: str) -
         newer=data.gaf(newer),
         id_maps=data.features("yeast-2019.gpi.gz"),
     )
-    alone = _Backtests(inputs).over_seeds(Settings())
-    with_previous = _Backtests(replace(inputs, previous=data.gaf(previous))).over_seeds(Settings())
+    alone = Backtests(inputs).over_seeds(Settings())
+    with_previous = Backtests(replace(inputs, previous=data.gaf(previous))).over_seeds(Settings())
     return {
         "Back-test": f"{older} → {newer}",
         "Alone": mean_and_deviation(alone.confirmed),
@@ -133,7 +139,7 @@ def _confirmed_without(data_sets: dict[str, Inputs], protocol: str) -> Counter[s
     """By the signal that is left out, or "nothing": the number confirmed in all the data sets."""
     confirmed: Counter[str] = Counter()
     for inputs in data_sets.values():
-        backtests = _Backtests(inputs)
+        backtests = Backtests(inputs)
         for left_out in ("nothing", *all_signals()):
             settings = Settings(protocol=protocol, options={"without": left_out})
             confirmed[left_out] += backtests.total(settings)["confirmed"]

@@ -112,9 +112,10 @@ class Suggestions(Ranking):
         Returns
         -------
         pandas.DataFrame
-            `gene`, `symbol`, `term`, `name`, `aspect`, `score`, and in `doubt` what argues against the pair. Under
-            "paper", `flag` marks the blocked kinds. With `evidence` there follow `relation`, `evidence`, `reference`,
-            `with_from`, and `basis`, which says in a sentence what they rest on.
+            `gene`, `symbol`, `term`, `name`, `aspect`, `score`, and in `doubt` what argues against the pair. `flag`
+            marks a term that the organism has never used or, under "paper", the blocked kinds. With `evidence` there
+            follow `relation`, `evidence`, `reference`, `with_from`, and `basis`, which says in a sentence what they
+            rest on.
         """
         table = super().table(top, doubtful=doubtful)
         if not evidence:

@@ -1,6 +1,6 @@
 """One aspect of a dataset as a matrix: what a model is fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,6 +41,19 @@ class Problem:
     def width(self) -> int:
         """The number of terms."""
         return len(self.terms)
+
+    @property
+    def is_unused(self) -> Array:
+        """A mask of the terms that no gene has."""
+        return column_sizes(self.known) == 0
+
+    def with_terms(self, terms: Array) -> "Problem":
+        """With further terms, given by their positions in the ontology, and with every term wanted."""
+        together = np.union1d(self.terms, terms)
+        if len(together) == self.width:
+            return self
+        known = as_csr(self.dataset.annotations.unfolded[:, together])
+        return replace(self, terms=together, known=known, wanted=np.ones(len(together), bool))
 
     def _among_terms(self, graph: Matrix) -> Matrix:
         return as_csr(graph[self.terms][:, self.terms].astype(bool))

@@ -90,6 +90,8 @@ class Model(ABC):
     ceiling: ClassVar[float] = 1.0
     """The highest score that it gives."""
     needs_features: ClassVar[bool] = False
+    borrows_terms: ClassVar[bool] = False
+    """Whether it can score a term that only other species have."""
 
     min_genes: int = setting(3, "Fewest genes that a term needs", low=1, high=1000)
 

@@ -109,7 +109,7 @@ def fit_apart(
     parts = []
     for place, (kind, share) in enumerate(shares.items()):
         with job_cache(share.cache):
-            own = share.dataset.problem(problem.aspect, model.min_genes)
+            own = share.dataset.problem(problem.aspect, model.min_genes).with_terms(problem.terms[problem.is_unused])
             genes = share.dataset.ids.get_indexer(problem.dataset.ids)
             columns = pd.Index(own.terms).get_indexer(pd.Index(problem.terms))
             wanted = problem.wanted if wanted_by_kind is None else wanted_by_kind[kind]

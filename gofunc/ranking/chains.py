@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from gofunc.common.arrays import Array, lookup
+from gofunc.common.arrays import Array, column_sizes, lookup
 from gofunc.common.enums import WordedEnum
 from gofunc.data.annotations import Annotations
 from gofunc.data.ontology import Ontology
 from gofunc.ranking.blocks import catalytic
+from gofunc.ranking.prediction import NEW_TO_ORGANISM
 
 HEAD_SCORE_SHARE = 0.9
 """A narrower term heads a chain if it has this share of the chain's best score: it says more, at little more risk."""
@@ -40,6 +41,7 @@ class Caution(WordedEnum):
     """
 
     DOMAIN_ONLY = 2, "Catalytic term that rests on sequence features"
+    NEW_TO_ORGANISM = 8, NEW_TO_ORGANISM
 
 
 class Ancestors(NamedTuple):
@@ -149,4 +151,6 @@ def suggestions(pairs: pd.DataFrame, release: Annotations, from_features: Array)
     labels = _labels(release, genes, terms)
     is_domain_only = np.logical_and(catalytic(release.ontology)[terms], from_features)
     cautions = np.where(is_domain_only, Caution.DOMAIN_ONLY.value, 0).astype(np.int8)
+    if len(release):  # to a proteome with no annotation, every term is new
+        cautions[column_sizes(release.unfolded)[terms] == 0] |= Caution.NEW_TO_ORGANISM.value
     return pairs.assign(head=head_rows, best=best_rows, label=labels, caution=cautions)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, lookup
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, lookup
 from gofunc.common.errors import InputError
 from gofunc.common.work import Progress, map_in_threads, portion, silent
 from gofunc.data.annotations import Annotations
@@ -18,7 +18,7 @@ from gofunc.data.product_kinds import product_kinds
 from gofunc.formats.taxa import TaxonRules
 from gofunc.models.base import Explainer, Scorer
 from gofunc.models.outside import TableScorer
-from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms
+from gofunc.ranking.blocks import BLOCKS, Block, blocked_terms, wrong_taxon
 from gofunc.ranking.cautions import check_enough_to_learn_from
 from gofunc.ranking.doubts import Doubted, Doubts
 from gofunc.ranking.origin import Origin
@@ -38,6 +38,7 @@ NOTHING_FOUND = (
     "There is nothing to offer. The release may have too few genes that share terms, or, for upgrades and the paper's "
     "protocol, too few curated or electronic rows."
 )
+NEW_TO_ORGANISM = "No gene of this organism has the term yet"
 DRIVER = "driver: "
 """What goes before a signal's name, in the name of its column."""
 SCORE_DECIMALS = 7
@@ -101,7 +102,10 @@ class Ranking:
             "aspect": pairs["aspect"].astype(str).array,
             "score": pairs["score"].to_numpy(float).round(SCORE_DECIMALS),
         }
-        if not self.settings.strict:
+        if self.settings.strict:
+            is_unused = column_sizes(self.annotations.unfolded)[terms] == 0
+            columns["flag"] = np.where(is_unused, NEW_TO_ORGANISM, "")
+        else:
             columns["flag"] = np.array(["", *BLOCKS.values()])[pairs["block"]]
         return pd.DataFrame(columns, index=pairs.index).assign(doubt=self._doubts_in_words(pairs))
 
@@ -123,8 +127,8 @@ class Ranking:
         Returns
         -------
         pandas.DataFrame
-            `gene`, `symbol`, `term`, `name`, `aspect`, `score`, and in `doubt` what argues against the pair. Under
-            "paper", `flag` marks the blocked kinds.
+            `gene`, `symbol`, `term`, `name`, `aspect`, `score`, and in `doubt` what argues against the pair. `flag`
+            marks a term that the organism has never used or, under "paper", the blocked kinds.
         """
         lane = self.pairs[(self.pairs["doubt"] != 0) == doubtful]
         pairs = lane if top is None else lane.groupby("aspect", observed=True).head(top)
@@ -258,6 +262,8 @@ def rank_aspect(
     scorer = fit(problem, settings, portion(progress, 0, FITTING_SHARE), offered.wanted_by_kind)
     doubted = doubts.among(in_release, problem.terms) if settings.strict else None
     wanted = offered.wanted_by_kind if scope is None else offered.wanted_by_kind & scope.terms[problem.terms]
+    if settings.scorer.borrows_terms and wrong_taxon(dataset.ontology, taxon_rules, release.taxon) is None:
+        wanted = wanted & ~problem.is_unused  # nothing could tell whether the organism can have them
     known = _ByGene.of(problem.known, offered.symbols)
     sieve = _Sieve(scorer, offered, known, _ByGene.of(negated, offered.symbols), term_blocks, doubted, wanted)
     blocks = gene_blocks(problem, known.gene_of_entry)

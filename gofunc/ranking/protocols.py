@@ -74,11 +74,14 @@ class _Rules:
     strict: bool
     max_share: float
     upgrade: bool
+    borrows_terms: bool
 
 
 def offer(dataset: Dataset, settings: Settings, aspect: str, genes: Array | None = None) -> Offer:
     """What may be offered in one aspect. `genes` is a mask over the visible genes that narrows it further."""
-    rules = _Rules(settings.scorer.min_genes, settings.strict, settings.max_share, settings.upgrade)
+    model = settings.scorer
+    borrows_terms = model.borrows_terms and model.min_genes == 1 and not hides_iea(settings)
+    rules = _Rules(model.min_genes, settings.strict, settings.max_share, settings.upgrade, borrows_terms)
     mask = None if genes is None else genes.tobytes()
     return _offer(dataset, visible(dataset, settings), aspect, rules, mask)
 
@@ -88,6 +91,8 @@ def _offer(dataset: Dataset, seen: Dataset, aspect: str, rules: _Rules, gene_mas
     problem = seen.problem(aspect, rules.min_genes)
     release = (dataset if rules.strict else seen).annotations
     in_aspect = np.flatnonzero(dataset.ontology.aspect == aspect)
+    if rules.borrows_terms:
+        problem = problem.with_terms(_shown_in_other_species(seen, in_aspect))
     counted = release.unfolded[:, in_aspect]
     kinds = product_kinds(release)
     by_kind = _wanted_by_kind(KindCounts.of(counted, kinds), rules)[:, np.searchsorted(in_aspect, problem.terms)]
@@ -104,6 +109,14 @@ def _offer(dataset: Dataset, seen: Dataset, aspect: str, rules: _Rules, gene_mas
     symbols = symbols_of(dataset.annotations).among(seen_genes)
     electronic = as_csr(release.unfolded[seen_genes][:, problem.terms]) if rules.upgrade else None
     return Offer(replace(narrowed, targets=symbols.side_by_side(targets)), by_kind, electronic, symbols)
+
+
+def _shown_in_other_species(dataset: Dataset, terms: Array) -> Array:
+    """Those of some terms that a gene of another species has by experiment, less the roots."""
+    is_shown = np.zeros(len(dataset.ontology), bool)
+    for other in dataset.others:
+        is_shown[other.at("experiment").indices] = True
+    return terms[(is_shown & ~dataset.ontology.is_root)[terms]]
 
 
 def _wanted_by_kind(counts: KindCounts, rules: _Rules) -> Array:

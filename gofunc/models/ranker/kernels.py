@@ -288,40 +288,39 @@ def _promise(prior: float, amounts: Array, trust: Array) -> float:
     return promise
 
 
-def overlap(held: Matrix, weights: Matrix, rows: Array, terms: Array) -> Array:
-    """Sum, for each pair of a row and a term, the term's weights on the columns that the row holds.
+def row_products(left: Matrix, right: Matrix, left_rows: Array, right_rows: Array) -> Array:
+    """Take the dot products of some pairs of rows. scipy would copy every row first.
 
     Parameters
     ----------
-    held
-        Row × column. Only the places of its entries matter.
-    weights
-        Term × column.
-    rows, terms
-        The pairs. It is quickest if each row's pairs are together.
+    left, right
+        Over the same columns.
+    left_rows, right_rows
+        The pairs. It is quickest if those with the same left row are together.
 
     Returns
     -------
     By pair, as float32.
     """
-    held_by = np.full(held.shape[1], _NOBODY, np.int32)
-    sums = np.zeros(len(rows), np.float32)
-    held_columns = pattern_of(as_csr(held))
-    term_weights = float32_csr(as_csr(weights))
-    _sum_overlaps(held_columns, term_weights, rows.astype(np.int32), terms.astype(np.int32), held_by, sums)
-    return sums
+    spread = np.zeros(left.shape[1], np.float32)
+    products = np.zeros(len(left_rows), np.float32)
+    rows = left_rows.astype(np.int32), right_rows.astype(np.int32)
+    _multiply_rows(float32_csr(as_csr(left)), float32_csr(as_csr(right)), *rows, spread, products)
+    return products
 
 
 @kernel
-def _sum_overlaps(held: Pattern, weights: Csr, rows: Array, terms: Array, held_by: Array, sums: Array) -> None:
-    """`held_by` is the latest row to hold each column."""
-    for pair in range(len(rows)):
-        row = rows[pair]
-        if pair == 0 or row != rows[pair - 1]:
-            for column in columns_of(held, row):
-                held_by[column] = row
+def _multiply_rows(left: Csr, right: Csr, left_rows: Array, right_rows: Array, spread: Array, products: Array) -> None:
+    """`spread` holds the left row in hand, by column."""
+    for pair in range(len(left_rows)):
+        row = left_rows[pair]
+        if pair == 0 or row != left_rows[pair - 1]:
+            for entry in entries_of(left, row):
+                spread[left.indices[entry]] = left.data[entry]
         total = np.float32(0)
-        for entry in entries_of(weights, terms[pair]):
-            is_held = held_by[weights.indices[entry]] == row
-            total += weights.data[entry] * is_held
-        sums[pair] = total
+        for entry in entries_of(right, right_rows[pair]):
+            total += right.data[entry] * spread[right.indices[entry]]
+        products[pair] = total
+        if pair + 1 == len(left_rows) or row != left_rows[pair + 1]:
+            for column in columns_of(left, row):
+                spread[column] = 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
 from gofunc.common.arrays import Array, Matrix, incidence, lookup, with_data
 from gofunc.common.work import Progress, map_in_threads, portion
@@ -16,6 +17,9 @@ from gofunc.models.ranker.learner import balanced_sample, weigh
 from gofunc.models.ranker.pairs import Measure, Pairs
 from gofunc.models.ranker.plans import Plan, episodes, plan_for, whole_view
 from gofunc.models.ranker.signals import all_signals
+from gofunc.models.ranker.signals.species import is_shown_in_counterpart
+from gofunc.models.ranker.tendencies import INTERCEPT, SLOPE, TENDENCIES
+from gofunc.models.ranker.views import View
 from gofunc.models.solver import logistic
 
 CANDIDATES_FOR_RANKING = 24
@@ -35,6 +39,7 @@ class _CandidateScores:
     """A scorer that gives the candidates their scores and all other pairs zero, and can say why."""
 
     problem: Problem
+    view: View
     candidate_number: Matrix
     """Gene × term: the pair's position in `scores`, plus 1."""
     scores: Array
@@ -47,10 +52,14 @@ class _CandidateScores:
 
     def drivers(self, genes: Array, columns: Array) -> dict[str, Array]:
         positions = lookup(self.candidate_number, genes, columns) - 1
-        return {
-            name: np.where(positions >= 0, added[positions], 0).astype(np.float32)
-            for name, added in self.added_by_signal.items()
-        }
+        drivers = {name: np.where(positions >= 0, added[positions], 0) for name, added in self.added_by_signal.items()}
+        rows = pd.Index(self.view.genes).get_indexer(genes)
+        for signal in self.view.signals:
+            shares = signal.credit(self.view, rows, self.problem.terms[columns]) if signal.name in drivers else None
+            if shares is not None:
+                passed_on = drivers.pop(signal.name)
+                drivers |= {name: drivers.get(name, 0) + share * passed_on for name, share in shares.items()}
+        return {name: added.astype(np.float32) for name, added in drivers.items()}
 
 
 @dataclass(frozen=True)
@@ -91,15 +100,29 @@ class _Training:
         return np.average(learnt, axis=0, weights=episode_weights)
 
 
-def _score(problem: Problem, pairs: Pairs, measures: list[Measure], weights: Array) -> _CandidateScores:
-    added: dict[str | None, Array] = {}
-    for measure, weight in zip(measures, weights[:-1].astype(np.float32), strict=True):
-        so_far = added.get(measure.signal, np.float32(0))
-        added[measure.signal] = so_far + weight * pairs.measures[measure].astype(np.float32)
-    scores = logistic(sum(added.values()) + weights[-1]).astype(np.float32)
+def _added_by_signal(pairs: Pairs, weights: Array, plan: Plan) -> dict[str | None, Array]:
+    """What each signal adds to each pair's log-odds. None holds the context and the intercept."""
+    parts: list[tuple[str | None, float, Array]] = [(None, weights[-1], np.ones(len(pairs.genes)))]
+    for (measure, values), weight in zip(pairs.measures.items(), weights[:-1], strict=True):
+        parts.append((measure.signal, weight, values))
+    if plan.has_tendencies:
+        parts += [(tendency.signal, tendency.weight, tendency.measure(pairs)) for tendency in TENDENCIES]
+    slope, intercept = (SLOPE, INTERCEPT) if plan.has_tendencies else (1, 0)
+    added: dict[str | None, Array] = {None: np.full(len(pairs.genes), intercept, np.float32)}
+    for signal, weight, values in parts:
+        if signal in added or values.any():
+            added[signal] = added.get(signal, 0) + np.float32(slope * weight) * values.astype(np.float32)
+    return added
+
+
+def _score(problem: Problem, pairs: Pairs, added: dict[str | None, Array]) -> _CandidateScores:
+    scores = logistic(sum(added.values())).astype(np.float32)
+    is_unused = pairs.labels.carriers[pairs.columns] == 0
+    scores[is_unused & ~is_shown_in_counterpart(pairs)] = 0
     numbers = np.arange(len(scores), dtype=np.int32) + 1
     return _CandidateScores(
         problem,
+        pairs.view,
         incidence(pairs.genes, pairs.problem_columns, problem.known.shape, numbers),
         scores,
         {name: part for name, part in added.items() if name is not None},
@@ -115,12 +138,14 @@ class Ranker(Model):
     advice: ClassVar[str] = "The default, and the most often confirmed. It uses all that is loaded, and says why."
     default_p: ClassVar[float | None] = 0.3
     cost: ClassVar[Cost] = Cost(7, 0.1)
+    borrows_terms: ClassVar[bool] = True
 
     min_genes: int = setting(1, "Fewest genes that a term needs", low=1, high=1000)
-    without: str = setting("nothing", "A signal to give no weight", choices=("nothing", *all_signals()))
+    without: str = setting("nothing", "A signal to leave out", choices=("nothing", *all_signals()))
 
     def share_hidden(self, problem: Problem, p: float, seed: int) -> float:
-        shown = [episode.view.unfolded[:, problem.terms].nnz for episode in episodes(problem.dataset, p, seed)]
+        planned = episodes(problem.dataset, p, seed, self.without)
+        shown = [episode.view.unfolded[:, problem.terms].nnz for episode in planned]
         if not shown or not problem.known.nnz:
             return 0.0
         return max(0.0, 1 - float(np.mean(shown)) / problem.known.nnz)
@@ -131,8 +156,7 @@ class Ranker(Model):
         plan = plan_for(problem.dataset)
         per_gene = CANDIDATES_FOR_RANKING if problem.best_only else CANDIDATES_FOR_SCORING
         progress(0, "comparing genes")
-        pairs = find_candidates(whole_view(problem.dataset), problem, plan, per_gene)
-        measures = [measure for measure in pairs.measures if measure.signal != self.without]
-        training = _Training(problem, plan, per_gene, measures, seed)
-        weights = training.average_over(episodes(problem.dataset, p, seed), portion(progress, 0.4, 1))
-        return _score(problem, pairs, measures, weights)
+        pairs = find_candidates(whole_view(problem.dataset, self.without), problem, plan, per_gene)
+        training = _Training(problem, plan, per_gene, list(pairs.measures), seed)
+        weights = training.average_over(episodes(problem.dataset, p, seed, self.without), portion(progress, 0.4, 1))
+        return _score(problem, pairs, _added_by_signal(pairs, weights, plan))

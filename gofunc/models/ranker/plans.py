@@ -26,6 +26,8 @@ class Plan:
     weighs_turnout: bool
     """Whether the weight of voters behind each vote is context as well."""
     hiding: Sequence[WayOfHiding]
+    has_tendencies: bool = False
+    """Whether what is known of real releases adds to the learnt weights."""
 
 
 def _every_signal() -> list[Signal]:
@@ -49,6 +51,7 @@ ANNOTATED_GENES = Plan(
     context={"terms in aspect": _terms_in_aspect, "curated terms": _curated_terms},
     weighs_turnout=False,
     hiding=(hiding.inferences, hiding.curation, hiding.recent_curation, hiding.since_earlier_release),
+    has_tendencies=True,
 )
 """For adding to what a release already says of its genes."""
 
@@ -67,15 +70,16 @@ def plan_for(dataset: Dataset) -> Plan:
 
 
 @once_per_job()
-def whole_view(dataset: Dataset) -> View:
-    """The view with nothing hidden, of every gene that may be scored."""
+def whole_view(dataset: Dataset, without: str = "") -> View:
+    """The view with nothing hidden, of every gene that may be scored. `without` names a signal to leave out."""
     release = dataset.annotations
-    return View(dataset, plan_for(dataset).signals(), release, ~release.rows["negated"].to_numpy(), dataset.targets)
+    signals = [signal for signal in plan_for(dataset).signals() if signal.name != without]
+    return View(dataset, signals, release, ~release.rows["negated"].to_numpy(), dataset.targets)
 
 
 @once_per_job(latest=2)
-def episodes(dataset: Dataset, p: float, seed: int) -> list[Episode]:
+def episodes(dataset: Dataset, p: float, seed: int, without: str) -> list[Episode]:
     """The plan's training episodes, less any that hide nothing. The aspects of one run share them."""
-    whole = whole_view(dataset)
+    whole = whole_view(dataset, without)
     planned = [episode for hide in plan_for(dataset).hiding for episode in hide(whole, p, seed)]
     return [episode for episode in planned if len(episode.view.genes)]

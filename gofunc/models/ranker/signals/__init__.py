@@ -8,6 +8,7 @@ from gofunc.models.ranker.signals.common import COMMON
 from gofunc.models.ranker.signals.domains import DOMAINS
 from gofunc.models.ranker.signals.from_kinds import signal_of
 from gofunc.models.ranker.signals.names import NAMES
+from gofunc.models.ranker.signals.overall import OVERALL
 from gofunc.models.ranker.signals.own import OWN
 from gofunc.models.ranker.signals.papers import PAPERS
 from gofunc.models.ranker.signals.partners import PARTNERS
@@ -18,6 +19,7 @@ __all__ = ["SIGNALS", "Relatives", "SharedItems", "Signal", "all_signals"]
 
 SIGNALS: list[Signal] = [
     TERMS,
+    OVERALL,
     OWN,
     NAMES,
     CITED,

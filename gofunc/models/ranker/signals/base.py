@@ -104,6 +104,13 @@ class Signal:
         """Numbers for each candidate that the sources have put forward, by name. Larger means likelier."""
         return {}
 
+    def credit(self, view: View, rows: Array, terms: Array) -> dict[str, Array] | None:
+        """For a signal that draws on others: each one's share of its part in some pairs' scores, by name.
+
+        A pair is a position in the view's genes and one in the ontology. With None, the signal keeps the credit.
+        """
+        return None
+
     def likeness(self, view: View, gene: int, others: Array) -> Array | None:
         """For Review: how alike each of the other genes is to one gene, from 0 to 1."""
         if self in view.vectors:

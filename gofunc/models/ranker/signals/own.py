@@ -7,7 +7,7 @@ from gofunc.common.caching import once_per_object
 from gofunc.data.annotations import Annotations
 from gofunc.data.feature_sets import items_of
 from gofunc.data.ontology import Ontology
-from gofunc.models.ranker.kernels import overlap
+from gofunc.models.ranker.kernels import row_products
 from gofunc.models.ranker.pairs import Pairs
 from gofunc.models.ranker.signals.base import SharedItems, Signal
 from gofunc.models.ranker.sources import Labels, Source, rules
@@ -27,7 +27,7 @@ def _stems_of_terms(ontology: Ontology) -> Matrix:
 def _stems_of_genes(view: View) -> Matrix:
     """The view's genes × the stems in the names of their stated terms."""
     stated = view.release.direct(view.shown)[view.genes]
-    return as_csr(stated @ _stems_of_terms(view.dataset.ontology))
+    return as_csr(stated @ _stems_of_terms(view.dataset.ontology)).astype(bool)
 
 
 @once_per_object
@@ -47,7 +47,7 @@ class OwnTerms(Signal):
     def measure_pairs(self, pairs: Pairs) -> dict[str, Array]:
         """How much of the candidate's name is in the names of the gene's own terms."""
         stems_of_terms = _stems_of_terms(pairs.view.dataset.ontology)
-        return {"name overlap": overlap(_stems_of_genes(pairs.view), stems_of_terms, pairs.rows, pairs.terms)}
+        return {"name overlap": row_products(_stems_of_genes(pairs.view), stems_of_terms, pairs.rows, pairs.terms)}
 
     def shared_items(self, view: View, gene: int, term: int) -> SharedItems:
         """The gene's terms as they are stated, less the offered term's ancestors, which go with it by definition."""

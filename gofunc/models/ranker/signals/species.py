@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from gofunc.common.arrays import Matrix, as_csr, column_sizes, row_sizes, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_sizes, with_data
 from gofunc.common.caching import once_per_object
 from gofunc.data.dataset import Dataset
+from gofunc.models.ranker.pairs import Measure, Pairs
 from gofunc.models.ranker.signals.base import Relatives, Signal
 from gofunc.models.ranker.sources import Labels, Source, vote
 from gofunc.models.ranker.species_links import Link, species_links
@@ -16,6 +17,8 @@ from gofunc.models.ranker.views import View
 
 CLOSE_LIKENESS = 0.6
 """Above this, by orthology and hit together, a gene is taken for a true counterpart."""
+LEAST_SHARE_SHOWN = 0.1
+"""Of a gene's vote, for an experiment to count as its counterpart's and not as that of a distant hit."""
 UNSEEN_OFFERS = 2
 UNSEEN_CARRIED = 0.1
 """Added to how often a term was offered and carried over, so that a term seldom offered starts from a low rate."""
@@ -57,6 +60,16 @@ def _carried_over(view: View, labels: Labels, close_links: list[Matrix], their_t
     their_terms = as_csr(their_terms)
     at_rate = with_data(their_terms, rate[their_terms.indices].astype(np.float32))
     return vote("carried over", is_counterpart[view.genes].astype(np.float32), at_rate, trust=CARRIED_OVER_TRUST)
+
+
+def is_shown_in_counterpart(pairs: Pairs) -> Array:
+    """A mask of the pairs whose term a gene of another species has by experiment, if more than domains link the two."""
+    is_shown = np.zeros(len(pairs.genes), bool)
+    for link in Link:
+        measure = Measure(SPECIES.name, f"{link.value}, by experiment share")
+        if link is not Link.DOMAINS and measure in pairs.measures:
+            is_shown |= pairs.measures[measure] >= LEAST_SHARE_SHOWN
+    return is_shown
 
 
 class OtherSpecies(Signal):
