@@ -13,7 +13,7 @@ from scipy import sparse
 from gofunc.common.arrays import as_csr
 from gofunc.evaluation.scores import Scores
 from gofunc.evaluation.thresholds import THRESHOLDS, levels_of
-from gofunc.models.ranker.kernels import nearest, overlap, tally
+from gofunc.models.ranker.kernels import nearest, row_products, tally
 
 
 def random_matrix(shape, seed, density=0.3):
@@ -53,11 +53,11 @@ def test_tally_keeps_the_most_promising_novel_terms_with_their_support():
     assert found.support == pytest.approx(support[found.rows, found.terms])
 
 
-def test_overlap_takes_pairs_in_any_order():
-    held = random_matrix((10, 8), seed=0).astype(bool)
+def test_row_products_takes_pairs_in_any_order():
+    held = random_matrix((10, 8), seed=0)
     weights = random_matrix((6, 8), seed=1)
     rows, terms = np.divmod(np.random.default_rng(0).permutation(60), 6)
-    assert overlap(held, weights, rows, terms) == pytest.approx((held @ weights.T).toarray()[rows, terms])
+    assert row_products(held, weights, rows, terms) == pytest.approx((held @ weights.T).toarray()[rows, terms])
 
 
 def test_ancestors_get_the_best_score_below_them_when_the_result_outgrows_its_arrays(tmp_path):

@@ -116,7 +116,7 @@ def _added_by_signal(pairs: Pairs, weights: Array, plan: Plan) -> dict[str | Non
 
 
 def _score(problem: Problem, pairs: Pairs, added: dict[str | None, Array]) -> _CandidateScores:
-    scores = logistic(sum(added.values())).astype(np.float32)
+    scores = logistic(np.sum(list(added.values()), axis=0)).astype(np.float32)
     is_unused = pairs.labels.carriers[pairs.columns] == 0
     scores[is_unused & ~is_shown_in_counterpart(pairs)] = 0
     numbers = np.arange(len(scores), dtype=np.int32) + 1
