@@ -217,10 +217,16 @@ class AnnotatedProteome:
     @property
     @once_per_object
     def ranking(self) -> Ranking:
-        """The rows for Review, best first. A term that scores hardly more than a descendant gets no row of its own."""
+        """The rows for Review, best first. A term that scores hardly more than a descendant gets no row of its own.
+
+        Nor does a broad term with any descendant here, or the likes of "cell" would fill the top of the queue.
+        """
         ontology = self.release.ontology
         scores = self._statable_from(LEAST_FOR_REVIEW)
-        says_more = _best_below(scores, ontology) < HEAD_SCORE_SHARE * scores.data
+        best_below = _best_below(scores, ontology)
+        says_more = np.where(
+            self.is_broad[scores.indices], best_below == 0, best_below < HEAD_SCORE_SHARE * scores.data
+        )
         genes, terms = entry_rows(scores)[says_more], scores.indices[says_more]
         doubts = Doubts(self.release, others=self.references)
         columns = {

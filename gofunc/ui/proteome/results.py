@@ -21,8 +21,8 @@ from gofunc.workspace.runs import Run
 SLIM_TERMS_SHOWN = 15
 _PERCENT = st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100, color="blue")
 _MEANING = (
-    "Precision is the share of the kept terms, ancestors included, that were right. A term that a reference protein "
-    "has not been tested for counts as wrong, so the true share is higher. A blank means too few cases to tell."
+    "Precision is the share of the kept terms that were right. A term that a reference protein has not been tested "
+    "for counts as wrong, so the true share is higher. A blank means too few cases to tell."
 )
 _BANDS = {ALL: "Any", "no hit": "No hit"}
 
@@ -61,26 +61,36 @@ def summary_of(annotated: AnnotatedProteome) -> ProteomeSummary:
     return ProteomeSummary.of(annotated)
 
 
+def _in_percent(annotated: AnnotatedProteome, *, with_broad_terms: bool = False) -> pd.DataFrame:
+    """The measured table. Broad terms are easy to get right, so they would flatter those that are exported."""
+    table = annotated.precision.astype({"similarity": str, "aspect": str})
+    share = table["precision" if with_broad_terms else "specific_precision"]
+    return table.assign(precision=(100 * share).round(), cutoff=table["cutoff"].round(1))
+
+
 def shares(annotated: AnnotatedProteome, cutoff: float) -> None:
     counts = summary_of(annotated).by_aspect(cutoff)
-    precision = annotated.precision
-    overall = precision[(precision["similarity"] == ALL) & (precision["cutoff"].round(1) == cutoff)]
+    precision = _in_percent(annotated)
+    overall = precision[(precision["similarity"] == ALL) & (precision["cutoff"] == cutoff)]
     expected = overall.set_index("aspect")["precision"].dropna()
     for column, row in zip(st.columns(len(counts)), counts.itertuples(), strict=True):
         with column.container(border=True, gap=None, height="stretch"):
             st.metric(ASPECTS.get(row.aspect, "Proteins with any term"), f"{row.share:.0%}")
             words = f"{row.proteins:,} of {shell.counted(len(annotated.release.ids), 'protein')}"
-            st.caption(f"{words}; expected precision {expected[row.aspect]:.0%}" if row.aspect in expected else words)
+            if row.aspect in expected:
+                words += f". Expect {expected[row.aspect]:.0f}% of the specific terms to be right."
+            st.caption(words)
 
 
 def _precision(annotated: AnnotatedProteome, cutoff: float) -> None:
     st.subheader("The precision to expect", anchor=False)
-    measured = annotated.precision.astype({"similarity": str, "aspect": str})
-    if not measured["calls"].any():
+    if not annotated.precision["calls"].any():
         st.info(shell.plain(annotated.measured_by))
         return
-    at_cutoff = measured[measured["cutoff"].round(1) == cutoff]
-    table = 100 * at_cutoff.pivot_table("precision", "similarity", "aspect", dropna=False)
+    about = "Those that many reference proteins have, such as cytoplasm. They are easy to get right."
+    measured = _in_percent(annotated, with_broad_terms=st.toggle("Count broad terms too", help=about))
+    at_cutoff = measured[measured["cutoff"] == cutoff]
+    table = at_cutoff.pivot_table("precision", "similarity", "aspect", dropna=False)
     table = table.reindex(index=measured["similarity"].unique(), columns=annotated.settings.aspects)
     ours = pd.Series(annotated.similarity).astype(str).value_counts()
     ours[ALL] = ours.sum()
@@ -91,9 +101,8 @@ def _precision(annotated: AnnotatedProteome, cutoff: float) -> None:
     st.dataframe(table, column_config=formats, placeholder="")
     st.caption(shell.plain(f"{_MEANING} {annotated.measured_by}"))
     with st.expander("At every cut-off"):
-        every = measured.assign(precision=100 * measured["precision"], cutoff=measured["cutoff"].round(1))
         for aspect in annotated.settings.aspects:
-            rows = every[every["aspect"] == aspect].pivot_table("precision", "similarity", "cutoff", dropna=False)
+            rows = measured[measured["aspect"] == aspect].pivot_table("precision", "similarity", "cutoff", dropna=False)
             rows = rows.reindex(measured["similarity"].unique()).rename(index=_BANDS, columns=str)
             in_percent = dict.fromkeys(rows.columns, st.column_config.NumberColumn(format="%.0f%%"))
             st.dataframe(rows.rename_axis(ASPECTS[aspect]), column_config=in_percent, placeholder="")
