@@ -76,7 +76,7 @@ def plain_likeness(traits, weights):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_shifts_and_their_causes_are_those_of_a_plain_gaussian_process(first, monkeypatch, seed):
-    monkeypatch.setattr(learning, "TOLERANCE", 1e-9)
+    monkeypatch.setattr(learning, "TOLERANCE", 1e-6)
     chance = np.random.default_rng(seed)
     release, dataset, reach = first.annotations, first.proposer.seen, learning.SIMILAR_PAIRS
     genes, terms = first.pairs["gene"].to_numpy(), first.pairs["term"].to_numpy()

@@ -227,12 +227,13 @@ class Learner:
             Pairs below `LEARNING_DEPTH` get the lowest shift of any other, so they stay below those.
         """
         solved = []
-        equal_shares = ratio(np.ones(len(self._rivals.genes)), len(self._rivals.genes))
-        of_movable = np.zeros(len(self._movable.genes))
+        equal_shares = ratio(np.ones(self._rivals.pair_count), self._rivals.pair_count)
+        of_movable = np.zeros(self._movable.pair_count)
         for lessons in taught:
             of_gene = self._genes.weighted(lessons.genes, lessons.reach.genes)
             of_term = self._terms.weighted(lessons.terms, lessons.reach.terms)
-            weighted = PairTraits.of(of_gene, np.arange(len(lessons.genes)), of_term)
+            _, first_lessons, genes = np.unique(lessons.genes, return_index=True, return_inverse=True)
+            weighted = PairTraits.of(of_gene[first_lessons], genes, of_term)
             amounts = self._amounts(lessons, weighted)
             of_movable += summed_likeness(self._movable, weighted, amounts)
             usual_likeness = summed_likeness(weighted, self._rivals, equal_shares)

@@ -4,78 +4,92 @@ With thousands of decisions, a table of every likeness would be too large and to
 needed, and those can be gathered one trait of the terms at a time, in a time that grows with the number of pairs.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from gofunc.common.arrays import Array, Matrix, as_csr
+from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, incidence
 from gofunc.common.compiled import Csr, entries_of, float32_csr, kernel
 
+CLEARED_FOR_A_CELL = 500
+"""To clear one cell's traits one by one takes about as long as to clear this many side by side."""
 
-@dataclass(frozen=True, eq=False)
-class PairTraits:
-    """The traits of some pairs of a gene and a term."""
 
-    of_gene: Matrix
+class PairTraits(NamedTuple):
+    """The traits of some pairs. A *cell* is a trait of a term with a gene, and is worked out once for all its pairs."""
+
+    of_gene: Csr
     """Gene × trait."""
+    gene_trait_count: int
+    starts: Array
+    """Where the cells of each trait of a term begin, and then where the last ones end."""
     genes: Array
-    """Each pair's row of `of_gene`."""
-    by_term_trait: Matrix
-    """Trait of a term × pair."""
+    """Each cell's row of `of_gene`."""
+    cells: Matrix
+    """Cell × pair: how much of the cell's trait the pair's term has."""
 
     @classmethod
     def of(cls, of_gene: Matrix, genes: Array, of_term: Matrix) -> Self:
-        """`of_term` has a row for each pair."""
-        return cls(of_gene, genes.astype(np.int32), as_csr(of_term.T))
+        """`genes` gives each pair's row of `of_gene`, and `of_term` has a row for each pair."""
+        pairs = entry_rows(of_term)
+        gene_count = of_gene.shape[0]
+        keys, cell_of_entry = np.unique(
+            of_term.indices.astype(np.int64) * gene_count + genes[pairs], return_inverse=True
+        )
+        term_traits, cell_genes = np.divmod(keys, max(gene_count, 1))
+        starts = np.searchsorted(term_traits, np.arange(of_term.shape[1] + 1))
+        cells = as_csr(incidence(cell_of_entry, pairs, (len(keys), len(genes)), of_term.data.astype(float)))
+        return cls(float32_csr(of_gene), of_gene.shape[1], starts, cell_genes.astype(np.int32), cells)
+
+    @property
+    def pair_count(self) -> int:
+        return self.cells.shape[1]
 
 
 def summed_likeness(targets: PairTraits, sources: PairTraits, amounts: Array) -> Array:
     """For each target, the sum over the sources of its likeness to the source times the source's amount."""
-    sums = np.zeros(len(targets.genes))
-    _add_likenesses(
-        float32_csr(targets.of_gene),
-        targets.genes,
-        float32_csr(targets.by_term_trait),
-        float32_csr(sources.of_gene),
-        sources.genes,
-        float32_csr(sources.by_term_trait),
-        amounts,
-        np.zeros(sources.of_gene.shape[1]),
-        sums,
+    by_source_cell = (sources.cells @ amounts).astype(np.float32)
+    by_target_cell = np.zeros(len(targets.genes))
+    _gather(
+        _Cells(sources.of_gene, sources.starts, sources.genes),
+        by_source_cell,
+        _Cells(targets.of_gene, targets.starts, targets.genes),
+        by_target_cell,
+        np.zeros(sources.gene_trait_count, np.float32),
     )
-    return sums
+    return targets.cells.T @ by_target_cell
+
+
+class _Cells(NamedTuple):
+    """What the kernel reads of a `PairTraits`."""
+
+    of_gene: Csr
+    starts: Array
+    genes: Array
 
 
 @kernel
-def _add_likenesses(
-    target_gene_traits: Csr,
-    target_genes: Array,
-    targets: Csr,
-    source_gene_traits: Csr,
-    source_genes: Array,
-    sources: Csr,
-    amounts: Array,
-    gathered: Array,
-    sums: Array,
-) -> None:
+def _gather(sources: _Cells, amounts: Array, targets: _Cells, sums: Array, gathered: Array) -> None:
     """`gathered` is scratch space: by trait of a gene, the sum over the sources that have one trait of a term."""
-    for term_trait in range(len(sources.indptr) - 1):
-        if sources.indptr[term_trait] == sources.indptr[term_trait + 1]:
+    for term_trait in range(len(sources.starts) - 1):
+        first = sources.starts[term_trait]
+        end = sources.starts[term_trait + 1]
+        if first == end:
             continue
-        for entry in entries_of(sources, term_trait):
-            source = sources.indices[entry]
-            amount = amounts[source] * sources.data[entry]
-            for place in entries_of(source_gene_traits, source_genes[source]):
-                gathered[np.uint32(source_gene_traits.indices[place])] += amount * source_gene_traits.data[place]
+        for cell in range(first, end):
+            amount = amounts[cell]
+            for place in entries_of(sources.of_gene, sources.genes[cell]):
+                gathered[np.uint32(sources.of_gene.indices[place])] += amount * sources.of_gene.data[place]
 
-        for entry in entries_of(targets, term_trait):
-            target = targets.indices[entry]
-            total = 0.0
-            for place in entries_of(target_gene_traits, target_genes[target]):
-                total += gathered[np.uint32(target_gene_traits.indices[place])] * target_gene_traits.data[place]
-            sums[target] += total * targets.data[entry]
+        for cell in range(targets.starts[term_trait], targets.starts[term_trait + 1]):
+            total = np.float32(0)
+            for place in entries_of(targets.of_gene, targets.genes[cell]):
+                total += gathered[np.uint32(targets.of_gene.indices[place])] * targets.of_gene.data[place]
+            sums[cell] = total
 
-        for entry in entries_of(sources, term_trait):
-            for place in entries_of(source_gene_traits, source_genes[sources.indices[entry]]):
-                gathered[np.uint32(source_gene_traits.indices[place])] = 0
+        if (end - first) * CLEARED_FOR_A_CELL > len(gathered):
+            gathered[:] = 0
+            continue
+        for cell in range(first, end):
+            for place in entries_of(sources.of_gene, sources.genes[cell]):
+                gathered[np.uint32(sources.of_gene.indices[place])] = 0
