@@ -16,6 +16,9 @@ FEWEST_NEGATIVES = 8000
 PENALTY = 0.001
 """For each example, on standardised signals. It shares the weight among signals that say much the same."""
 
+PENALTY_ON_WHOLE_GENES = 0.0003
+"""Hiding whole genes is just like the task, so the best signal may take the weight."""
+
 _INTERCEPT_PENALTY = 1e-3
 """Next to none, yet it keeps the Hessian positive definite."""
 _SCALE_FLOOR = 0.01
@@ -66,7 +69,7 @@ class _Fit(NamedTuple):
     loss: float
 
 
-def weigh(signals: Array, restored: Array, supporting: Array) -> Array:
+def weigh(signals: Array, restored: Array, supporting: Array, penalty: float = PENALTY) -> Array:
     """Fit a logistic regression in which some weights may not be negative.
 
     Many pairs that were never in the release are true all the same, so free weights would learn that strong
@@ -80,6 +83,8 @@ def weigh(signals: Array, restored: Array, supporting: Array) -> Array:
         By example: the label.
     supporting
         By signal: whether its weight must be at least 0.
+    penalty
+        See PENALTY.
 
     Returns
     -------
@@ -89,19 +94,19 @@ def weigh(signals: Array, restored: Array, supporting: Array) -> Array:
     mean = signals.mean(axis=0)
     scale = signals.std(axis=0) + _SCALE_FLOOR
     x = np.column_stack([(signals - mean) / scale, np.ones(example_count)]).astype(np.float32)
-    penalty = np.diag(np.append(np.full(signal_count, PENALTY * example_count), _INTERCEPT_PENALTY))
+    penalties = np.diag(np.append(np.full(signal_count, penalty * example_count), _INTERCEPT_PENALTY))
     is_free = np.append(~supporting, True)
 
     def fit_at(weights: Array) -> _Fit:
         log_odds = x @ weights.astype(np.float32)
         loss = np.logaddexp(0, np.where(restored, -log_odds, log_odds)).sum(dtype=float)
-        return _Fit(weights, log_odds, loss + weights @ penalty @ weights / 2)
+        return _Fit(weights, log_odds, loss + weights @ penalties @ weights / 2)
 
     fit = fit_at(np.zeros(signal_count + 1))
     for _ in range(_MOST_NEWTON_STEPS):
         chance = logistic(fit.log_odds)
-        hessian = (x.T * (chance * (1 - chance))) @ x + penalty
-        target = hessian @ fit.weights - x.T @ (chance - restored) - penalty @ fit.weights
+        hessian = (x.T * (chance * (1 - chance))) @ x + penalties
+        target = hessian @ fit.weights - x.T @ (chance - restored) - penalties @ fit.weights
         step = _bounded_minimum(hessian, target, is_free) - fit.weights
         trials = (fit_at(fit.weights + step / 2**halvings) for halvings in range(_MOST_HALVINGS))
         before = fit

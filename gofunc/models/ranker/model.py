@@ -13,7 +13,7 @@ from gofunc.models.base import Cost, Model, Scorer, setting
 from gofunc.models.hierarchy import raise_ancestors
 from gofunc.models.ranker.candidates import find_candidates
 from gofunc.models.ranker.hiding import Episode
-from gofunc.models.ranker.learner import balanced_sample, weigh
+from gofunc.models.ranker.learner import PENALTY, PENALTY_ON_WHOLE_GENES, balanced_sample, weigh
 from gofunc.models.ranker.pairs import Measure, Pairs
 from gofunc.models.ranker.plans import Plan, episodes, plan_for, whole_view
 from gofunc.models.ranker.signals import all_signals
@@ -79,11 +79,14 @@ class _Training:
     def learn_from(self, episode: Episode) -> Array | None:
         examples = find_candidates(episode.view, self.problem, self.plan, self.per_gene)
         is_restored = lookup(self.problem.known, examples.genes, examples.problem_columns)
-        if min(is_restored.sum(), (~is_restored).sum()) < FEWEST_EXAMPLES:
+        is_whole = self.plan.hides_whole_genes
+        usable = np.flatnonzero(np.isin(examples.genes, self.problem.annotated) | (not is_whole))
+        if min(is_restored[usable].sum(), (~is_restored[usable]).sum()) < FEWEST_EXAMPLES:
             return None
-        sample, log_odds_added = balanced_sample(is_restored, self.seed)
+        drawn, log_odds_added = balanced_sample(is_restored[usable], self.seed)
+        sample = usable[drawn]
         values = np.column_stack([examples.measures[measure][sample] for measure in self.measures])
-        weights = weigh(values, is_restored[sample], self.is_support)
+        weights = weigh(values, is_restored[sample], self.is_support, PENALTY_ON_WHOLE_GENES if is_whole else PENALTY)
         weights[-1] -= log_odds_added
         return weights
 

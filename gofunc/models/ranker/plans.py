@@ -25,6 +25,8 @@ class Plan:
     """Facts about each gene, by name, which may count for its pairs or against them."""
     weighs_turnout: bool
     """Whether the weight of voters behind each vote is context as well."""
+    hides_whole_genes: bool
+    """Whether a gene with no term in the aspect is unstudied there, rather than an example of lacking each term."""
     hiding: Sequence[WayOfHiding]
     has_tendencies: bool = False
     """Whether what is known of real releases adds to the learnt weights."""
@@ -50,6 +52,7 @@ ANNOTATED_GENES = Plan(
     signals=_every_signal,
     context={"terms in aspect": _terms_in_aspect, "curated terms": _curated_terms},
     weighs_turnout=False,
+    hides_whole_genes=False,
     hiding=(hiding.inferences, hiding.curation, hiding.recent_curation, hiding.since_earlier_release),
     has_tendencies=True,
 )
@@ -59,6 +62,7 @@ FEATURES_ALONE = Plan(
     signals=_signals_from_features,
     context={},
     weighs_turnout=True,
+    hides_whole_genes=True,
     hiding=(hiding.whole_genes,),
 )
 """For proteins that have no row, symbol or name, as in cross-validation."""

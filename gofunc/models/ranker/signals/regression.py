@@ -34,6 +34,8 @@ LEAST_CHANCE_OF_ASPECT = 0.1
 """Predictions are divided by the chance of having any term in the aspect. This keeps noise from being blown up."""
 LEAST_PREDICTION = 0.01
 """Smaller predictions are dropped, which keeps the matrix sparse."""
+LEAST_BEST_PREDICTION = 0.05
+"""Where a gene's best prediction is less than this, being near the best says nothing."""
 GENES_AT_A_TIME = 512
 """Bounds the dense block of predictions."""
 TRUST = Trust(of_strongest=4)
@@ -150,9 +152,14 @@ class Regression(Signal):
         return [Source("ridge", each_gene_itself, _predictions(_influence(view), labels), TRUST, Stage.REGRESSION)]
 
     def measure_pairs(self, pairs: Pairs) -> dict[str, Array]:
-        """The prediction as log-odds, with 0.01 added to both sides so that 0 and 1 stay finite."""
+        """The prediction as log-odds, with 0.01 added to both sides to stay finite, and beside the gene's best."""
         chance = pairs.measures[Measure(self.name, "ridge best")]
-        return {"ridge odds": np.log((100 * chance + 1) / (1.01 - chance))}
+        best_of_gene = np.full(len(pairs.view.genes), LEAST_BEST_PREDICTION, np.float32)
+        np.maximum.at(best_of_gene, pairs.rows, chance)
+        return {
+            "ridge odds": np.log((100 * chance + 1) / (1.01 - chance)),
+            "ridge share of best": chance / best_of_gene[pairs.rows],
+        }
 
 
 REGRESSION = Regression()
