@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from builders import run_cli
+from builders import load_files, run_cli
 
 import gofunc
 from gofunc.data.feature_sets import FeatureSet
@@ -179,3 +179,23 @@ def test_a_failed_download_is_explained(home):
     failing = mock.patch("gofunc.workspace.embedding.language_model.snapshot_download", side_effect=ConnectionError)
     with failing, pytest.raises(gofunc.InputError, match="could not be downloaded"):
         embed_sequences(PROTEINS)
+
+
+@needs_the_extra
+def test_evaluate_offers_embeddings_switched_off_and_says_what_a_run_would_embed(planted, fasta, home, open_page):
+    load_files(ontologies=planted.obo, older=planted.old_path, features=fasta)
+    page = open_page("Evaluate")
+    sets = next(pills for pills in page.button_group if pills.label == "Feature sets")
+    assert "Embeddings" in sets.options and "embedding" not in sets.value
+    sets.set_value(["embedding"]).run()
+    assert any("216 sequences will be embedded" in caption.value for caption in page.caption)
+    assert not (home / "cache" / "embeddings").exists()
+
+
+def test_an_uploaded_hdf5_file_is_a_set_like_any_other(planted, tmp_path, home, open_page):
+    path = write_hdf5(tmp_path / "per-protein.h5", family_vectors(planted))
+    load_files(ontologies=planted.obo, older=planted.old_path, features=path)
+    assert any("Embeddings" in table.value.to_numpy() for table in open_page("Data").dataframe)
+    assert next(pills for pills in open_page("Evaluate").button_group if pills.label == "Feature sets").value == [
+        "embedding"
+    ]
