@@ -182,7 +182,8 @@ def test_column_12_is_one_of_gos_types(begun, tmp_path):
 @pytest.mark.parametrize("day", ["20150101", "20190101"])
 @pytest.mark.parametrize("way", ["import", "predict", "export", "page"])
 @pytest.mark.parametrize("begun_on_page", [False, True])
-def test_a_release_given_later_holds_back_what_it_has(bring, small, tmp_path, begun_on_page, way, day):
+def test_a_release_given_later_holds_back_what_it_has(bring, small, tmp_path, monkeypatch, begun_on_page, way, day):
+    monkeypatch.setattr("gofunc.ranking.cautions.FEWEST_GENES", 1)  # so that predict takes these few rows
     if begun_on_page:
         load_files(ontologies=small.obo, older=tmp_path / "a.gaf")
     bring(["gene,term,decision", f"A,{go(2)},accept", f"A,{go(5)},accept"])
