@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -12,24 +13,19 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import SIX_SETS, Data, Tables
 from benchmarks.ranker import Backtests
+from gofunc.data.dataset import Dataset
+from gofunc.data.releases import is_later, split
 from gofunc.evaluation.backtest import TOP, Outcome
 from gofunc.formats.taxa import shipped_rules
 from gofunc.models.ranker import model
-from gofunc.models.ranker.tendencies import (
-    INTERCEPT,
-    SLOPE,
-    TENDENCIES,
-    carries_over_from_counterparts,
-    curated_in_similar_genes,
-)
+from gofunc.models.ranker.tendencies import INTERCEPT, SLOPE, TENDENCIES
 from gofunc.ranking.prediction import rank
 from gofunc.ranking.settings import Settings
+from gofunc.workspace.loaded import LoadedInputs
 
-WITH_SPECIES = "zebrafish with human and mouse"
+WITH_SPECIES = ("zebrafish", "chicken", "fly-2017")
+"""These sets are also run with human and mouse beside them."""
 NAMES = [tendency.measure.__name__ for tendency in TENDENCIES]
-SHARED = {carries_over_from_counterparts.__name__: curated_in_similar_genes.__name__}
-"""Facts that take the weight of another."""
-FITTED = [name for name in NAMES if name not in SHARED]
 DEPTH = 15_000
 """Pairs of each aspect. None further down comes near the top at any of the weights."""
 EXPERIMENT_WORTH = 1.5
@@ -50,7 +46,7 @@ class _Candidates(NamedTuple):
     learnt: np.ndarray
     """The log-odds from the learnt weights alone."""
     facts: np.ndarray
-    """Pair × `FITTED`."""
+    """Pair × `NAMES`."""
     symbols: np.ndarray
     worth: np.ndarray
 
@@ -58,8 +54,7 @@ class _Candidates(NamedTuple):
 @contextmanager
 def _weights(weights: pd.Series) -> Iterator[None]:
     """Give the ranker other fixed weights."""
-    by_name = weights[[SHARED.get(name, name) for name in NAMES]]
-    changed = [tendency._replace(weight=weight) for tendency, weight in zip(TENDENCIES, by_name, strict=True)]
+    changed = [tendency._replace(weight=weight) for tendency, weight in zip(TENDENCIES, weights[NAMES], strict=True)]
     with patch.object(model, "TENDENCIES", changed):
         yield
 
@@ -72,7 +67,7 @@ def _candidates(backtests: Backtests) -> list[_Candidates]:
     pairs = ranking.pairs
     added = pd.DataFrame(ranking.drivers).reindex(columns=NAMES, fill_value=0) / SLOPE
     learnt = (logit(pairs["score"].to_numpy(float).clip(1e-12, 1 - 1e-7)) - INTERCEPT) / SLOPE - added.sum(axis=1)
-    facts = (added / [tendency.weight for tendency in TENDENCIES]).rename(columns=SHARED).T.groupby(level=0).sum().T
+    facts = added / [tendency.weight for tendency in TENDENCIES]
     outcomes = backtests.later.outcomes(pairs, ranking.settings)
     worth = np.where(outcomes == Outcome.EXPERIMENT, EXPERIMENT_WORTH, outcomes > Outcome.UNCONFIRMED)
     symbols = ranking.annotations.symbols.to_numpy()[pairs["gene"]]
@@ -80,7 +75,7 @@ def _candidates(backtests: Backtests) -> list[_Candidates]:
     by_aspect = [part.index[:DEPTH] for _, part in judged.groupby("aspect", observed=True)]
     return [
         _Candidates(
-            learnt[rows].to_numpy(), facts.loc[rows, FITTED].to_numpy(), pd.factorize(symbols[rows])[0], worth[rows]
+            learnt[rows].to_numpy(), facts.loc[rows, NAMES].to_numpy(), pd.factorize(symbols[rows])[0], worth[rows]
         )
         for rows in by_aspect
     ]
@@ -112,14 +107,15 @@ def _gradient(candidates: _Candidates, weights: np.ndarray) -> np.ndarray:
 
 def _fit(aspects: Sequence[_Candidates]) -> pd.Series:
     """Gradient ascent from zero, on standardised facts."""
-    scale = np.mean([candidates.facts.std(axis=0) for candidates in aspects], axis=0)
-    weights = np.zeros(len(FITTED))
-    velocity = np.zeros(len(FITTED))
+    spreads = np.array([candidates.facts.std(axis=0) for candidates in aspects])
+    scale = np.average(spreads, axis=0, weights=spreads > 0)  # not every set has other species
+    weights = np.zeros(len(NAMES))
+    velocity = np.zeros(len(NAMES))
     for _ in range(STEPS):
         gradient = sum(_gradient(candidates, weights / scale) for candidates in aspects) / scale
         velocity = MOMENTUM * velocity + gradient - 2 * PENALTY * weights
         weights += STEP_SIZE * velocity
-    return pd.Series(weights / scale, FITTED)
+    return pd.Series(weights / scale, NAMES)
 
 
 def _calibration(aspects: Sequence[_Candidates], weights: pd.Series) -> pd.Series:
@@ -129,18 +125,31 @@ def _calibration(aspects: Sequence[_Candidates], weights: pd.Series) -> pd.Serie
     return pd.Series({"slope": line.coef_[0, 0], "intercept": line.intercept_[0]})
 
 
+def _with_species(data: Data, name: str) -> Backtests:
+    """Human and mouse lose any rows that are later than the set's older release."""
+    inputs = data.inputs(name, extras=True)
+    backtests = Backtests(replace(inputs, other_species=()))
+    older = backtests.dataset.annotations
+    others = LoadedInputs(replace(inputs, other_species=data.inputs("zebrafish", extras=True).other_species))
+    until_then = [
+        split(other, older.date)[0] if older.date and is_later(other, older) else other
+        for other in others.other_species
+    ]
+    backtests.dataset = Dataset.of(backtests.dataset, other_species=until_then)
+    return backtests
+
+
 def _organism(name: str) -> str:
     return name.replace(" ", "-").split("-")[0]
 
 
 def left_out(data: Data) -> Tables:
-    inputs = {name: data.inputs(name, extras=name == "yeast") for name in SIX_SETS}
-    inputs[WITH_SPECIES] = data.inputs("zebrafish", extras=True)
-    backtests = {name: Backtests(one) for name, one in inputs.items()}
+    backtests = {name: Backtests(data.inputs(name, extras=name == "yeast")) for name in SIX_SETS}
+    backtests |= {f"{name} with human and mouse": _with_species(data, name) for name in WITH_SPECIES}
     candidates = {name: _candidates(one) for name, one in backtests.items()}
     fits = {}
-    for organism in dict.fromkeys(map(_organism, inputs)):
-        aspects = [one for name in inputs if _organism(name) != organism for one in candidates[name]]
+    for organism in dict.fromkeys(map(_organism, backtests)):
+        aspects = [one for name in backtests if _organism(name) != organism for one in candidates[name]]
         weights = _fit(aspects)
         fits[f"Without {organism}"] = pd.concat([weights, _calibration(aspects, weights)])
     table = pd.DataFrame(fits)

@@ -157,6 +157,11 @@ class Annotations:
             return per_value(self.rows["evidence"], lambda codes: codes.isin(EXPERIMENTAL))
         return per_value(self.rows["evidence"], lambda codes: (codes != "IEA") & ~codes.str.startswith("ECO:"))
 
+    @property
+    def is_phylogenetic(self) -> Array:
+        """A mask of the rows that were inferred from a family's tree, such as IBA."""
+        return per_value(self.rows["evidence"], lambda codes: codes.isin(EVIDENCE_GROUPS["Phylogenetic"]))
+
     def direct(self, mask: Array) -> Matrix:
         """Tabulate rows as they are stated, negated or not.
 

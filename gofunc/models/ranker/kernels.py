@@ -296,7 +296,7 @@ def row_products(left: Matrix, right: Matrix, left_rows: Array, right_rows: Arra
     left, right
         Over the same columns.
     left_rows, right_rows
-        The pairs. It is quickest if those with the same left row are together.
+        The pairs, in any order.
 
     Returns
     -------
@@ -304,14 +304,16 @@ def row_products(left: Matrix, right: Matrix, left_rows: Array, right_rows: Arra
     """
     spread = np.zeros(left.shape[1], np.float32)
     products = np.zeros(len(left_rows), np.float32)
-    rows = left_rows.astype(np.int32), right_rows.astype(np.int32)
+    order = np.argsort(left_rows, kind="stable")
+    rows = left_rows[order].astype(np.int32), right_rows[order].astype(np.int32)
     _multiply_rows(float32_csr(as_csr(left)), float32_csr(as_csr(right)), *rows, spread, products)
+    products[order] = products.copy()
     return products
 
 
 @kernel
 def _multiply_rows(left: Csr, right: Csr, left_rows: Array, right_rows: Array, spread: Array, products: Array) -> None:
-    """`spread` holds the left row in hand, by column."""
+    """`spread` holds the left row in hand, by column. Each left row's pairs are together."""
     for pair in range(len(left_rows)):
         row = left_rows[pair]
         if pair == 0 or row != left_rows[pair - 1]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from gofunc.common.arrays import Array
 from gofunc.models.ranker.sources import Labels
 from gofunc.models.ranker.views import View
@@ -30,6 +32,10 @@ class Pairs:
     """Columns of `labels`."""
     measures: dict[Measure, Array]
     """Those taken so far, in the order in which the learner gets them."""
+
+    def measured(self, signal: str, name: str) -> Array:
+        """One of the `measures`, or zeros if the dataset does not give it."""
+        return self.measures.get(Measure(signal, name), np.zeros(len(self.genes), np.float32))
 
     @property
     def terms(self) -> Array:

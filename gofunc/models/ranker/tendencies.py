@@ -2,7 +2,7 @@
 
 Hiding cannot show which genes are still waiting for curation, or that a gap in a well-studied gene is usually meant.
 So a few facts get fixed weights on top of the learnt ones. `benchmarks/tendencies.py` fits them to back-tests with each
-organism left out in turn. The weights here are the medians of those fits.
+organism left out in turn. The weights here are the medians of those fits, rounded.
 """
 
 from collections.abc import Callable
@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, per_value, row_sizes, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_sizes, with_data
 from gofunc.common.caching import once_per_object
-from gofunc.data.annotations import EVIDENCE_GROUPS
 from gofunc.models.ranker.kernels import row_products
 from gofunc.models.ranker.pairs import Measure, Pairs
 from gofunc.models.ranker.signals.common import COMMON
 from gofunc.models.ranker.signals.overall import OVERALL
 from gofunc.models.ranker.signals.own import OWN
-from gofunc.models.ranker.signals.species import SPECIES
+from gofunc.models.ranker.signals.species import SPECIES, held_by_counterparts
 from gofunc.models.ranker.views import View
 
 SLOPE = 0.3
@@ -38,8 +37,7 @@ class Tendency(NamedTuple):
 @once_per_object
 def _from_family_trees(view: View) -> Matrix:
     """Gene × term, over the phylogenetic rows that are shown, with all ancestors."""
-    is_phylogenetic = per_value(view.release.rows["evidence"], lambda code: code.isin(EVIDENCE_GROUPS["Phylogenetic"]))
-    return view.release.unfold(view.shown & is_phylogenetic)
+    return view.release.unfold(view.shown & view.release.is_phylogenetic)
 
 
 @once_per_object
@@ -56,11 +54,6 @@ def _most_of_any_entry(pairs: Pairs, by_entry: Array) -> Array:
     largest = np.zeros(len(symbols))
     np.maximum.at(largest, symbols, by_entry)
     return largest[symbols[pairs.genes]]
-
-
-def _measured(pairs: Pairs, signal: str, name: str) -> Array:
-    """A measure that the learner has too, or zeros if the dataset does not give it."""
-    return pairs.measures.get(Measure(signal, name), np.zeros(len(pairs.genes), np.float32))
 
 
 def refines_narrowest_terms(pairs: Pairs) -> Array:
@@ -81,17 +74,12 @@ def has_the_parents(pairs: Pairs) -> Array:
 
 def goes_with_own_terms(pairs: Pairs) -> Array:
     """The strongest rule from the gene's own terms, and half the share of the candidate's name that theirs hold."""
-    return _measured(pairs, OWN.name, "rules best") + _measured(pairs, OWN.name, "name overlap") / 2
+    return pairs.measured(OWN.name, "rules best") + pairs.measured(OWN.name, "name overlap") / 2
 
 
 def curated_in_similar_genes(pairs: Pairs) -> Array:
     """The vote of the most similar genes, for the terms that they have by curation."""
-    return pairs.measures.get(Measure(OVERALL.name, "curated vote"), _measured(pairs, OVERALL.name, "neighbours vote"))
-
-
-def carries_over_from_counterparts(pairs: Pairs) -> Array:
-    """The vote of the gene's counterparts in other species, for the terms that tend to carry over."""
-    return _measured(pairs, SPECIES.name, "carried over vote")
+    return pairs.measures.get(Measure(OVERALL.name, "curated vote"), pairs.measured(OVERALL.name, "neighbours vote"))
 
 
 def has_many_descendants(pairs: Pairs) -> Array:
@@ -114,17 +102,14 @@ def gene_is_well_curated(pairs: Pairs) -> Array:
     return np.log1p(_most_of_any_entry(pairs, row_sizes(pairs.view.curated)))
 
 
-RELATIVES_WEIGHT = 3.3
-"""One weight for relatives in any species, since only one organism of the back-tests has others beside it."""
-
 TENDENCIES = [
     Tendency(1.4, OWN.name, refines_narrowest_terms),
-    Tendency(0.7, OWN.name, has_the_parents),
-    Tendency(2.1, OWN.name, goes_with_own_terms),
-    Tendency(RELATIVES_WEIGHT, OVERALL.name, curated_in_similar_genes),
-    Tendency(RELATIVES_WEIGHT, SPECIES.name, carries_over_from_counterparts),
-    Tendency(0.35, COMMON.name, has_many_descendants),
-    Tendency(0.45, COMMON.name, term_is_in_family_trees),
+    Tendency(0.8, OWN.name, has_the_parents),
+    Tendency(2.0, OWN.name, goes_with_own_terms),
+    Tendency(2.7, OVERALL.name, curated_in_similar_genes),
+    Tendency(3.1, SPECIES.name, held_by_counterparts),
+    Tendency(0.4, COMMON.name, has_many_descendants),
+    Tendency(0.35, COMMON.name, term_is_in_family_trees),
     Tendency(-0.55, None, gene_is_in_a_family_tree),
-    Tendency(-0.55, None, gene_is_well_curated),
+    Tendency(-0.65, None, gene_is_well_curated),
 ]

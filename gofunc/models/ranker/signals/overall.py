@@ -62,12 +62,7 @@ class SimilarOverall(Signal):
     def credit(self, view: View, rows: Array, terms: Array) -> dict[str, Array]:
         """Each signal's share of the likeness of the neighbours that have the term."""
         carriers = as_csr(view.unfolded.T)
-        by_term = np.argsort(terms, kind="stable")
-        back = np.argsort(by_term)
-        parts = {
-            name: row_products(carriers, say, terms[by_term], rows[by_term])[back]
-            for name, say in _say_by_signal(view).items()
-        }
+        parts = {name: row_products(carriers, say, terms, rows) for name, say in _say_by_signal(view).items()}
         whole = sum(parts.values())
         return {name: ratio(part, whole) for name, part in parts.items()}
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +11,8 @@ from scipy import sparse
 from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, row_sizes, with_data
 from gofunc.common.caching import once_per_object
 from gofunc.data.dataset import Dataset
-from gofunc.models.ranker.pairs import Measure, Pairs
+from gofunc.models.ranker.kernels import row_products
+from gofunc.models.ranker.pairs import Pairs
 from gofunc.models.ranker.signals.base import Relatives, Signal
 from gofunc.models.ranker.sources import Labels, Source, vote
 from gofunc.models.ranker.species_links import Link, species_links
@@ -62,14 +65,42 @@ def _carried_over(view: View, labels: Labels, close_links: list[Matrix], their_t
     return vote("carried over", is_counterpart[view.genes].astype(np.float32), at_rate, trust=CARRIED_OVER_TRUST)
 
 
+class _ClosestVoters(NamedTuple):
+    """Our gene's counterparts, each by the strongest of its links, and the terms that they vote for."""
+
+    weights: Matrix
+    """Our gene × their gene."""
+    curated: Matrix
+    """Term × their gene."""
+    from_family_trees: Matrix
+
+
+@once_per_object
+def _closest_voters(dataset: Dataset) -> _ClosestVoters:
+    counterparts = _counterparts(dataset)
+    strongest = reduce(sparse.csr_array.maximum, counterparts.links.values())
+    curated = sparse.vstack([other.at("curated") for other in dataset.others], "csr")
+    from_trees = sparse.vstack([other.unfold(other.is_phylogenetic) for other in dataset.others], "csr")
+    weights = vote("", as_csr(strongest), curated, trust=0).witnesses
+    return _ClosestVoters(weights, as_csr(curated.T), as_csr(from_trees.T))
+
+
+def held_by_counterparts(pairs: Pairs) -> Array:
+    """Three votes of the counterparts added up: for terms that carry over, curated terms, and terms from trees."""
+    dataset = pairs.view.dataset
+    if SPECIES not in pairs.view.signals or not dataset.others or not _counterparts(dataset).links:
+        return np.zeros(len(pairs.genes), np.float32)
+    voters = _closest_voters(dataset)
+    curated = row_products(voters.curated, voters.weights, pairs.terms, pairs.genes)
+    from_trees = row_products(voters.from_family_trees, voters.weights, pairs.terms, pairs.genes)
+    return pairs.measured(SPECIES.name, "carried over vote") + np.sqrt(curated) + np.sqrt(from_trees)
+
+
 def is_shown_in_counterpart(pairs: Pairs) -> Array:
     """A mask of the pairs whose term a gene of another species has by experiment, if more than domains link the two."""
-    is_shown = np.zeros(len(pairs.genes), bool)
-    for link in Link:
-        measure = Measure(SPECIES.name, f"{link.value}, by experiment share")
-        if link is not Link.DOMAINS and measure in pairs.measures:
-            is_shown |= pairs.measures[measure] >= LEAST_SHARE_SHOWN
-    return is_shown
+    close_links = [link for link in Link if link is not Link.DOMAINS]
+    shares = [pairs.measured(SPECIES.name, f"{link.value}, by experiment share") for link in close_links]
+    return np.max(shares, axis=0) >= LEAST_SHARE_SHOWN
 
 
 class OtherSpecies(Signal):
