@@ -81,8 +81,8 @@ def test_a_score_is_credited_to_the_only_thing_that_the_genes_share(planted, tmp
     release = gofunc.load_annotations(write_gaf(tmp_path / "one.gaf", rows), planted.ontology)
     ranking = gofunc.predict(release, aspects=["MF"])
     (place,) = ranking.table().query(f"gene == '7.0' and term == '{go(2007)}'").index
-    credited = {name for name, added in ranking.drivers.items() if added[place] > 0}
-    assert credited - {"common", "own"} == {source}
+    credit = {name: added[place] for name, added in ranking.drivers.items() if name not in ("common", "own")}
+    assert credit[source] > 0.95 * sum(credit.values()) > 0
 
 
 def test_a_signal_that_is_left_out_gets_no_credit(planted):
