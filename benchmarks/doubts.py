@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Data, Row, Tables
-from benchmarks.ranker import TUNING_SETS
+from benchmarks.ranker import FOUR_SETS
 from gofunc.evaluation.backtest import TOP, count, counted_rows
 from gofunc.ranking.doubts import DOUBTS
 from gofunc.workspace.inputs import Inputs
@@ -17,10 +17,10 @@ def _sets(data: Data) -> dict[str, Inputs]:
     def pair(ontology: str, older: str, newer: str) -> Inputs:
         return Inputs(ontologies=data.obo(ontology), older=data.gaf(older), newer=data.gaf(newer))
 
-    yeast = pair("go-2019-01", "yeast-sgd-2020-01", "yeast-sgd-2025-01")
+    yeast = data.inputs("yeast-sgd-2020")
     fly = pair("go-basic-2021-12", "fly-2023-09", "fly-2025-02")
-    return {name: data.inputs(name, extras=name == "yeast") for name in TUNING_SETS} | {
-        "fly 2017 → 2023": pair("go-2019-01", "fly-2017-10", "fly-2023-09"),
+    return {name: data.inputs(name, extras=name == "yeast") for name in FOUR_SETS} | {
+        "fly 2017 → 2023": data.inputs("fly-2017"),
         "yeast-sgd 2020 → 2025, with 2017": replace(yeast, previous=data.gaf("yeast-sgd-2017-09")),
         "fly 2023 → 2025, with 2017": replace(fly, previous=data.gaf("fly-2017-10")),
     }

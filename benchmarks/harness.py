@@ -55,6 +55,11 @@ RECENT_SETS = ("yeast", "yeast-sgd-2020", "fly-2017")
 SIX_SETS = EARLIER_SETS + RECENT_SETS
 
 
+def organism_of(name: str) -> str:
+    """A set's name starts with its organism."""
+    return name.replace(" ", "-").split("-")[0]
+
+
 @dataclass(frozen=True)
 class Data:
     """The folder of public releases, and one for what the benchmarks write."""

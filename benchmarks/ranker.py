@@ -8,21 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Data, Row, Rows, Tables, mean_and_deviation
+from benchmarks.harness import RECENT_SETS, SIX_SETS, Data, Row, Rows, Tables, mean_and_deviation
 from gofunc.common.caching import JobCache, job_cache
 from gofunc.evaluation.backtest import TOP, Counts, LaterRelease, quick_backtest, tally
 from gofunc.formats.taxa import shipped_rules
-from gofunc.models.ranker.signals import all_signals
+from gofunc.models.ranker.signals import SIGNALS
 from gofunc.ranking.protocols import reproducibly
 from gofunc.ranking.settings import Settings
 from gofunc.workspace.inputs import Inputs
 from gofunc.workspace.loaded import LoadedInputs
 
-TUNING_SETS = ("chicken", "zebrafish", "yeast-sgd", "yeast")
+FOUR_SETS = ("chicken", "zebrafish", "yeast-sgd", "yeast")
 SEEDS = (0, 1, 2)
-BASELINES = ("svd", "frequency", "knn")
-QUICK_BASELINES = ("svd", "frequency")
-"""For human, where `knn` takes most of a minute for each seed."""
+BASELINES = ("svd", "frequency")
 
 
 class _SeedCounts(NamedTuple):
@@ -60,9 +58,19 @@ class Backtests:
         )
 
 
-def _tuning_sets(data: Data, protocol: str) -> dict[str, Inputs]:
+def _inputs(data: Data, name: str, protocol: str = "strict") -> Inputs:
     """Only yeast has features, and only under `strict`."""
-    return {name: data.inputs(name, extras=name == "yeast" and protocol == "strict") for name in TUNING_SETS}
+    return data.inputs(name, extras=name == "yeast" and protocol == "strict")
+
+
+def _other_organisms(data: Data) -> dict[str, Inputs]:
+    """Those on which none of the ranker's constants was chosen."""
+    pombe = [data.folder / "formats" / f"pombe-{month}.gaf.gz" for month in ("2006-05", "2018-02")]
+    return {
+        "human": data.inputs("human"),
+        "fission yeast": Inputs(ontologies=data.obo("go-2012-01"), older=pombe[0], newer=pombe[1]),
+        "cow": Inputs(ontologies=data.obo("go-2013-07"), older=data.gaf("cow-2018-02"), split_at="2014-01-01"),
+    }
 
 
 class _Comparison(NamedTuple):
@@ -79,12 +87,12 @@ class _Comparison(NamedTuple):
         return row | {f"`{model}`": f"{confirmed:,.0f}" for model, confirmed in self.baselines.items()}
 
 
-def _compare(inputs: Inputs, protocol: str, baselines: Sequence[str] = BASELINES) -> _Comparison:
+def _compare(inputs: Inputs, protocol: str) -> _Comparison:
     """The baselines see the release alone."""
     ranker = Backtests(inputs).over_seeds(Settings(protocol=protocol))
     on_release = Backtests(replace(inputs, features=(), other_species=()))
     means = {}
-    for model in baselines:
+    for model in BASELINES:
         counts = on_release.over_seeds(Settings(model=model, protocol=protocol))
         means[model] = counts.confirmed.mean()
     return _Comparison(ranker, means)
@@ -99,12 +107,21 @@ def _together(comparisons: Sequence[_Comparison]) -> _Comparison:
     return _Comparison(ranker, baselines)
 
 
-def _confirmed_rows(data: Data, protocol: str) -> Rows:
-    comparisons = {name: _compare(inputs, protocol) for name, inputs in _tuning_sets(data, protocol).items()}
+def _strict_rows(data: Data) -> Rows:
+    six = {name: _compare(_inputs(data, name), "strict") for name in SIX_SETS}
+    others = {name: _compare(inputs, "strict") for name, inputs in _other_organisms(data).items()}
+    comparisons = six | {
+        "**The three recent sets**": _together([six[name] for name in RECENT_SETS]),
+        "**The six together**": _together(list(six.values())),
+        "zebrafish with human and mouse": _compare(data.inputs("zebrafish", extras=True), "strict"),
+    }
+    comparisons |= {f"{name}, not tuned on": comparison for name, comparison in others.items()}
+    return [comparison.row(title) for title, comparison in comparisons.items()]
+
+
+def _paper_rows(data: Data) -> Rows:
+    comparisons = {name: _compare(_inputs(data, name, "paper"), "paper") for name in FOUR_SETS}
     comparisons["**The four together**"] = _together(list(comparisons.values()))
-    comparisons["human, not tuned on"] = _compare(data.inputs("human"), protocol, QUICK_BASELINES)
-    if protocol == "strict":
-        comparisons["zebrafish with human and mouse"] = _compare(data.inputs("zebrafish", extras=True), protocol)
     return [comparison.row(title) for title, comparison in comparisons.items()]
 
 
@@ -126,8 +143,8 @@ def _earlier_release_row(data: Data, *, previous: str, older: str, newer: str) -
 
 
 def targets(data: Data) -> Tables:
-    for protocol in ("strict", "paper"):
-        yield f"Confirmed of 750, {protocol}", _confirmed_rows(data, protocol)
+    yield "Confirmed of 750, strict", _strict_rows(data)
+    yield "Confirmed of 750, paper", _paper_rows(data)
     rows = [
         _earlier_release_row(data, previous="yeast-sgd-2011-12", older="yeast-sgd-2017-09", newer="yeast-2020-03"),
         _earlier_release_row(data, previous="yeast-sgd-2017-09", older="yeast-2020-03", newer="yeast-2025-12"),
@@ -135,28 +152,24 @@ def targets(data: Data) -> Tables:
     yield "Learning from a real earlier release, strict", rows
 
 
-def _confirmed_without(data_sets: dict[str, Inputs], protocol: str) -> Counter[str]:
+def _confirmed_without(data_sets: Sequence[Inputs]) -> Counter[str]:
     """By the signal that is left out, or "nothing": the number confirmed in all the data sets."""
     confirmed: Counter[str] = Counter()
-    for inputs in data_sets.values():
-        backtests = Backtests(inputs)
-        for left_out in ("nothing", *all_signals()):
-            settings = Settings(protocol=protocol, options={"without": left_out})
-            confirmed[left_out] += backtests.total(settings)["confirmed"]
+    for backtests in map(Backtests, data_sets):
+        for left_out in ("nothing", *(signal.name for signal in SIGNALS)):
+            confirmed[left_out] += backtests.total(Settings(options={"without": left_out}))["confirmed"]
     return confirmed
 
 
 def signals(data: Data) -> Tables:
-    with_other_species = {"zebrafish": data.inputs("zebrafish", extras=True)}
     columns = {
-        "Strict, four sets": _confirmed_without(_tuning_sets(data, "strict"), "strict"),
-        "Zebrafish with human and mouse": _confirmed_without(with_other_species, "strict"),
-        "Paper, four sets": _confirmed_without(_tuning_sets(data, "paper"), "paper"),
+        "The three recent sets": _confirmed_without([_inputs(data, name) for name in RECENT_SETS]),
+        "Zebrafish with human and mouse": _confirmed_without([data.inputs("zebrafish", extras=True)]),
     }
     with_all = {column: f"{without['nothing']:,}" for column, without in columns.items()}
     rows = [{"Signal": "All together"} | with_all]
-    for name, signal in all_signals().items():
+    for signal in SIGNALS:
         title = signal.explanation[0].upper() + signal.explanation[1:]
-        gains = {column: f"{without['nothing'] - without[name]:+}" for column, without in columns.items()}
+        gains = {column: f"{without['nothing'] - without[signal.name]:+}" for column, without in columns.items()}
         rows.append({"Signal": title} | gains)
     yield "What each signal adds to all the others, seed 0", rows

@@ -1,17 +1,21 @@
 """What learning from decisions adds, in a simulation: the newer release plays the curator, and gives no reasons."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import EARLIER_SETS, RECENT_SETS, Data, Row, Rows, Tables, seconds, timed
+from benchmarks.harness import EARLIER_SETS, RECENT_SETS, SIX_SETS, Data, Row, Rows, Tables, organism_of, seconds, timed
 from gofunc.curation.decisions import REASONS
 from gofunc.curation.queue import Queue
 from gofunc.curation.reranking import Reranking
 from gofunc.curation.suggestions import Suggestions
 from gofunc.evaluation.backtest import LaterRelease, Outcome, counted_rows
+from gofunc.ranking import learning
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.learning import Learner
 from gofunc.ranking.symbols import symbols_of
@@ -22,6 +26,9 @@ ROWS_A_ROUND = 50
 """Of each aspect, so that the rounds decide as many rows as a back-test counts."""
 DECISIONS_TIMED = (100, 1_000, 10_000)
 REPEATS = 5
+SLOPES = (0.5, 0.75, 1.1)
+NOISES = (1.2, 2.5, 5.0)
+"""The values that the learner's two constants are chosen from."""
 
 
 class Simulation:
@@ -67,18 +74,33 @@ class Simulation:
 
 def _counts(simulation: Simulation) -> pd.Series:
     without = simulation.outcomes(1, ROUNDS * ROWS_A_ROUND)
-    learning = simulation.outcomes(ROUNDS, ROWS_A_ROUND)
+    in_rounds = simulation.outcomes(ROUNDS, ROWS_A_ROUND)
     counts = {
         "No learning": (without >= Outcome.ELECTRONIC).sum(),
         "By experiment": (without >= Outcome.EXPERIMENT).sum(),
-        "Five rounds of 50": (learning >= Outcome.ELECTRONIC).sum(),
-        "By experiment, in rounds": (learning >= Outcome.EXPERIMENT).sum(),
+        "Five rounds of 50": (in_rounds >= Outcome.ELECTRONIC).sum(),
+        "By experiment, in rounds": (in_rounds >= Outcome.EXPERIMENT).sum(),
     }
     return pd.Series(counts)
 
 
 def _row(title: str, counts: Sequence[pd.Series]) -> Row:
     return {"Set": title} | {column: f"{count:,}" for column, count in pd.DataFrame(counts).sum().items()}
+
+
+def _chosen_without_each_organism(simulations: dict[str, Simulation]) -> Rows:
+    confirmed = {}
+    for slope, noise in product(SLOPES, NOISES):
+        with patch.multiple(learning, RANK_SLOPE=slope, NOISE=noise):
+            afresh = [Simulation(replace(one.ranking), one.later) for one in simulations.values()]
+            outcomes = [one.outcomes(ROUNDS, ROWS_A_ROUND) for one in afresh]
+        confirmed[slope, noise] = [(found >= Outcome.ELECTRONIC).sum() for found in outcomes]
+    by_organism = pd.DataFrame(confirmed, index=list(simulations)).groupby(organism_of).sum()
+    rows = []
+    for organism, own in by_organism.iterrows():
+        slope, noise = by_organism.drop(organism).sum().idxmax()
+        rows.append({"Left out": organism, "Slope": slope, "Noise": noise, "Confirmed there": own[slope, noise]})
+    return rows
 
 
 def _timings(simulation: Simulation) -> Rows:
@@ -100,12 +122,14 @@ def _timings(simulation: Simulation) -> Rows:
 
 
 def tables(data: Data) -> Tables:
-    earlier = {name: _counts(Simulation.of(data, name)) for name in EARLIER_SETS}
-    recent = {name: _counts(Simulation.of(data, name)) for name in RECENT_SETS}
+    simulations = {name: Simulation.of(data, name) for name in SIX_SETS}
+    earlier = {name: _counts(simulations[name]) for name in EARLIER_SETS}
+    recent = {name: _counts(simulations[name]) for name in RECENT_SETS}
     human = Simulation.of(data, "human")
     rows = [_row(name, [counts]) for name, counts in (earlier | recent).items()]
     rows.append(_row("**The three recent sets**", list(recent.values())))
     rows.append(_row("**The six together**", list((earlier | recent).values())))
     rows.append(_row("human, not tuned on", [_counts(human)]))
     yield "Confirmed of 750 in a simulation, with the newer release as the curator, seed 0", rows
+    yield "The constants that the other organisms choose", _chosen_without_each_organism(simulations)
     yield "Re-ranking human's queue", _timings(human)

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.harness import SIX_SETS, Data, Tables
+from benchmarks.harness import SIX_SETS, Data, Tables, organism_of
 from benchmarks.ranker import Backtests
 from gofunc.data.dataset import Dataset
 from gofunc.data.releases import is_later, split
@@ -139,17 +139,13 @@ def _with_species(data: Data, name: str) -> Backtests:
     return backtests
 
 
-def _organism(name: str) -> str:
-    return name.replace(" ", "-").split("-")[0]
-
-
 def left_out(data: Data) -> Tables:
     backtests = {name: Backtests(data.inputs(name, extras=name == "yeast")) for name in SIX_SETS}
     backtests |= {f"{name} with human and mouse": _with_species(data, name) for name in WITH_SPECIES}
     candidates = {name: _candidates(one) for name, one in backtests.items()}
     fits = {}
-    for organism in dict.fromkeys(map(_organism, backtests)):
-        aspects = [one for name in backtests if _organism(name) != organism for one in candidates[name]]
+    for organism in dict.fromkeys(map(organism_of, backtests)):
+        aspects = [one for name in backtests if organism_of(name) != organism for one in candidates[name]]
         weights = _fit(aspects)
         fits[f"Without {organism}"] = pd.concat([weights, _calibration(aspects, weights)])
     table = pd.DataFrame(fits)
@@ -161,7 +157,7 @@ def left_out(data: Data) -> Tables:
     rows = []
     for name, one in backtests.items():
         row = {"Set": name}
-        own = fits[f"Without {_organism(name)}"]
+        own = fits[f"Without {organism_of(name)}"]
         for title, weights in {"No fixed weights": own * 0, "Fitted without this organism": own}.items():
             with _weights(weights):
                 counts = one.total(Settings())

@@ -26,14 +26,17 @@ TOP_LOG_ODDS = -0.2
 """The first guess for the best pair, which is about what back-tests confirm at the top."""
 RANK_SCALE = 100
 """The first guess falls with the logarithm of 1 + rank / RANK_SCALE, as the very first ranks hardly differ."""
-RANK_SLOPE = 0.35
+RANK_SLOPE = 0.75
 """How steeply it falls. The steeper, the more decisions it takes to lift a low pair."""
 USUAL_RANK = 300
 """The rank that a decided pair counts as having if the run did not suggest it."""
 RIVALS = 1000
 """A decision moves a pair only as far as it does more for it than for this many best pairs, on average."""
-NOISE = 2.5
-"""The variance of a decision that no likeness explains, in the units of the weights of a `Reach`."""
+NOISE = 5.0
+"""The variance of a decision that no likeness explains, in the units of the weights of a `Reach`.
+
+`benchmarks/rounds.py` chooses this and RANK_SLOPE with each organism left out in turn.
+"""
 LOG_ODDS_PER_CHANCE = 6.0
 """The slope of the log-odds at a chance of one in five, which turns a learnt change of chance into one of log-odds."""
 TOLERANCE = 0.01
@@ -49,19 +52,10 @@ class Reach:
 
 
 SIMILAR_PAIRS = Reach(
-    genes={
-        "any": 0.5,
-        "same": 0.25,
-        "domains": 1.0,
-        "stem": 0.5,
-        "name": 0.25,
-        "with/from": 0.4,
-        "annotations": 0.6,
-        "study": 0.5,
-    },
-    terms={"any": 0.3, "aspect": 0.3, "same": 0.3, "ancestors": 0.3, "companions": 0.3},
+    genes=dict.fromkeys(["any", "same", "domains", "stem", "name", "with/from", "annotations", "study"], 0.5),
+    terms=dict.fromkeys(["any", "aspect", "same", "ancestors", "companions"], 0.3),
 )
-"""Of a decision with no reason. The weights are rounded from those that make simulated decisions most likely."""
+"""Of a decision with no reason. Every kind of trait counts alike, as fitting a weight to each gains nothing."""
 _RELATED_TERMS = {"same": 1.0, "ancestors": 1.0}
 THE_TERM = Reach(genes={"any": 4.0}, terms={"same": 1.0})
 """This very term, for every gene. Here and below, the weights multiply out to about those of `SIMILAR_PAIRS`."""
