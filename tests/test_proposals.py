@@ -5,52 +5,25 @@ import numpy as np
 import pandas as pd
 import pytest
 from builders import go, random_release, row, write_gaf
+from proposing import (
+    CHLOROPLAST,
+    ION_TRANSPORT,
+    IRON_TRANSPORT,
+    KINASE,
+    LYASE,
+    RIBOSOME,
+    TRANSPORT,
+    Case,
+    hit,
+    human,
+)
 
 import gofunc
 from gofunc import example
 from gofunc.curation.cited_ids import prefixed_id
-from gofunc.curation.evidence import SHOWN_OF_OTHER_SPECIES, Evidence
+from gofunc.curation.evidence import Evidence
 from gofunc.curation.proposals import Proposer
-from gofunc.curation.stated import of_genes
 from gofunc.data.annotations import EXPERIMENTAL
-
-KINASE, LYASE, TRANSPORT, ION_TRANSPORT, IRON_TRANSPORT, GROWTH, RIBOSOME, CHLOROPLAST = 11, 12, 1, 2, 3, 5, 13, 14
-
-
-def human(gene, term, evidence="IDA", **changes):
-    return row(gene, term, evidence, **{"symbol": gene, "taxon": "taxon:9606", "reference": "PMID:9"} | changes)
-
-
-def hit(query, subject, identity=80, end=200, bits=300, subject_end=None):
-    return f"{query}\t{subject}\t{identity}\t{end}\t0\t0\t1\t{end}\t1\t{subject_end or end}\t1e-50\t{bits}"
-
-
-class Case:
-    """Our gene G1, of 200 residues unless `itself` is left out, with whatever else a test plants."""
-
-    def __init__(self, small, folder, theirs=(), hits=(), ours=(), files=(), itself=True, **more):
-        self.release = gofunc.load_annotations(
-            write_gaf(folder / "ours.gaf", [row("G1", 7, reference="PMID:5"), *ours]), small.ontology
-        )
-        others = [gofunc.load_annotations(write_gaf(folder / "theirs.gaf", theirs), small.ontology)] if theirs else []
-        texts = [*files, "\n".join([*hits, *[hit("G1", "G1", 100, bits=400)] * itself])] if hits else files
-        features = []
-        for number, text in enumerate(texts):
-            (folder / f"{number}.txt").write_text(text + "\n")
-            features.append(gofunc.load_features(folder / f"{number}.txt", search=False))
-        self.dataset = gofunc.Dataset.of(self.release, features=features, other_species=others, **more)
-        self.evidence = Evidence(self.dataset, self.dataset.annotations)
-        self.proposer = self.evidence.proposer
-        self.gene = self.dataset.ids.get_loc("G1")
-
-    def term(self, number):
-        return self.release.ontology.position(go(number))
-
-    def proposed(self, term):
-        return self.proposer.propose([self.gene], [self.term(term)]).iloc[0]
-
-    def cited(self, term):
-        return " ".join(self.proposed(term)[["evidence", "with_from"]]).strip()
 
 
 @pytest.fixture
@@ -336,88 +309,6 @@ def test_ic_starts_from_a_telling_term_of_the_genes_own(case, own, expected):
     assert proposal.evidence == "RCA"
     assert [(choice.relation, choice.reference) for choice in inferred] == expected
     assert all((choice.evidence, choice.with_from) == ("IC", go(CHLOROPLAST)) for choice in inferred)
-
-
-def test_the_paper_to_read_is_small_and_cited_for_both_genes(case):
-    screen = [row(gene, KINASE, reference="PMID:6") for gene in map("S{}".format, range(60))]
-    ours = [*screen, row("G1", 7, reference="PMID:6"), row("G3", KINASE, reference="PMID:8")]
-
-    def paper(**planted):
-        planted = case(**planted)
-        return planted.proposer.paper_to_read(planted.gene, planted.term(KINASE))
-
-    assert paper(ours=ours) is None
-    assert paper(ours=[*ours, row("G2", KINASE, "ISS", reference="PMID:5")]) is None
-    assert paper(ours=[*ours, row("G2", KINASE, qualifier="NOT", reference="PMID:5")]) is None
-    assert paper(ours=ours, hits=[hit("G1", "S1")]) == (
-        "PMID:6",
-        "It is cited for g1, and supports this term for s1 by direct assay (IDA), but it is a large-scale study.",
-    )
-    theirs = [human("H1", KINASE, "IMP", reference="MGI:MGI:1|PMID:5")]
-    assert paper(ours=ours, theirs=theirs, hits=[hit("G1", "S1")]) == (
-        "PMID:5",
-        "It is cited for g1, and supports this term for human H1 by mutant phenotype (IMP).",
-    )
-
-
-def test_support_counts_the_papers_of_the_witnesses_shown(case):
-    theirs = [human(f"H{n}", KINASE, reference=f"PMID:10{n}", qualifier="contributes_to") for n in range(7)]
-    theirs.append(human("H0", KINASE, "IEA", qualifier="enables"))
-    planted = case(theirs, [hit("G1", f"H{n}", 80 - n, end=190, bits=300 - n) for n in range(7)])
-    support = planted.evidence.support("G1", planted.term(KINASE))
-    assert support.papers == [f"PMID:10{n}" for n in range(SHOWN_OF_OTHER_SPECIES)]
-    assert support.papers_in_words == "4 papers give the term by experiment to 4 of these 4 related genes, not to g1."
-    first = support.witnesses.iloc[0]
-    assert first[["species", "relation", "identity", "coverage"]].tolist() == ["human", "contributes_to", 80, 95]
-
-
-@pytest.mark.parametrize(
-    ("symbol", "files", "link"),
-    [
-        ("ZBC1A", [], "same symbol"),
-        ("ZBC1", [], "similar symbol"),
-        ("X", ["gene\tortholog\nG1\tH1"], "listed ortholog"),
-    ],
-)
-def test_only_a_table_makes_an_ortholog(case, symbol, files, link):
-    planted = case([human("H1", KINASE, symbol=symbol)], ours=[row("G1", 7, symbol="zbc1a")], files=files)
-    assert planted.evidence.support("G1", planted.term(KINASE)).witnesses["link"].tolist() == [link]
-
-
-def test_known_terms_have_their_relation_and_negation(case):
-    ours = [row("G1", KINASE, qualifier="contributes_to"), row("G1", LYASE, qualifier="NOT|enables")]
-    planted = case(ours=[*ours, row("G1", KINASE, "IEA")])
-    known = of_genes(planted.evidence.release, [planted.gene])
-    assert sorted(known[["name", "relation", "negated", "evidence"]].values.tolist()) == [
-        ["kinase activity", "contributes_to", False, "IDA"],
-        ["kinase activity", "enables", False, "IEA"],
-        ["lyase activity", "enables", True, "IDA"],
-        ["response to heat", "involved_in", False, "IDA"],
-    ]
-
-
-@pytest.mark.parametrize(
-    ("entry", "name"),
-    [
-        ("PANTHER:PTN1", "family of k1, g1 and k0"),
-        ("InterPro:IPR000001", "Kringle"),
-        ("InterPro:IPR000002", "domain or family of k1, g1 and k0"),
-        ("UniProtKB-KW:KW-0150", "UniProt keyword for chloroplast"),
-        ("UniProtKB:U3-2", "u3"),
-        ("UniProtKB:H1", "human H1"),
-        ("ZFIN:ZDB-GENE-4", "u4"),
-        ("MGI:MGI:1", "mouse gene cited for k1, g1 and k0"),
-        (go(GROWTH), "growth"),
-    ],
-)
-def test_every_companion_has_a_name(case, tmp_path, entry, name):
-    ours = [row(gene, CHLOROPLAST, "IEA", with_from=entry) for gene in ("G1", "K0", "K1")]
-    ours += [row("K0", KINASE), row("K1", KINASE), row("K1", LYASE), *(row(f"U{n}", 7) for n in range(40))]
-    (tmp_path / "ids.tsv").write_text("U4\tZDB-GENE-4\n")
-    entry_list = "ENTRY_AC\tENTRY_TYPE\tENTRY_NAME\nIPR000001\tDomain\tKringle"
-    planted = case([human("H1", 7)], ours=ours, files=[entry_list], links=gofunc.load_links(tmp_path / "ids.tsv"))
-    companions = planted.evidence.support("G1", planted.term(KINASE)).companions
-    assert name in companions.loc[companions["kind"] == "With/from", "name"].tolist()
 
 
 def test_most_of_the_examples_top_rows_have_a_source():
