@@ -174,6 +174,9 @@ def test_the_desk_lifts_rows_from_the_tail_keeps_its_trail_first_and_says_why(fi
     trail = [next_ribosomal, len(first.pairs) - 1, before[0]]
     pinned = RerankedListing(undecided, learnt, queue.every_pair.take(np.array(trail))).given(decided)
     assert pinned.pairs.rows.tolist() == trail + [one for one in after if one not in trail]
+    kept_and_lifted = queue.every_pair.take(np.array([next_ribosomal, last_kinase]))
+    assert RerankedListing(undecided, learnt).directions(kept_and_lifted) == ["down", "up"]
+    assert RerankedListing(undecided, learnt, kept_and_lifted).directions(kept_and_lifted) == ["", "up"]
     assert Reranking.of(queue, Learner(first, first.proposer.seen), sheet()) is None
     assert not Filters(learn=True, order=Order.GENE).is_reranked
 

@@ -23,6 +23,7 @@ from gofunc.curation.track_record import now_in_go
 from gofunc.data.links import Links
 from gofunc.ranking.chains import LABELS, suggestions
 
+NEW = "No gene of this organism has the term yet"
 RANKED = [("A", 1, 0.9), ("A", 2, 0.85), ("B", 12, 0.8), ("B", 2, 0.7), ("A", 3, 0.5), ("B", 7, 0.4), ("A", 14, 0.3)]
 MORE = [("C", 5, 0.05), ("C", 12, 0.6)]
 """A weak suggestion for a gene of unknown function, and a doubtful one."""
@@ -66,6 +67,27 @@ def record(queue, store, gene, term, decision, **more):
     return [State(state).words for state in queue.decided(store.current()).row_states]
 
 
+@pytest.mark.parametrize(
+    ("decision", "expected"),
+    [
+        ("accept", ["Retired", "Retired", "Undecided", "Undecided"]),
+        ("reject", ["Undecided", "Retired", "Retired", "Undecided"]),
+        ("defer", ["Undecided"] * 4),
+    ],
+)
+def test_a_verdict_holds_for_the_genes_other_accessions(small, store, decision, expected):
+    release = small.release([row("A1", 5, symbol="pax6"), row("A2", 5, symbol="pax6"), row("B", 5)])
+    pairs = {
+        "gene": release.ids.get_indexer(["A2", "A2", "A2", "B"]),
+        "term": small.ontology.positions(map(go, [1, 2, 3, 2])),
+        "score": [0.9, 0.8, 0.7, 0.6],
+        "block": 0,
+        "doubt": 0,
+    }
+    queue = Queue(release, suggestions(pd.DataFrame(pairs), release, np.False_), Links())
+    assert record(queue, store, "A1", 2, decision) == expected
+
+
 def test_a_chain_folds_into_its_narrowest_term_that_scores_nearly_as_well(queue, store):
     assert shown(queue, store) == [("A", 2), ("B", 12), ("B", 2), ("B", 7), ("A", 14)]
     ontology = queue.release.ontology
@@ -75,7 +97,7 @@ def test_a_chain_folds_into_its_narrowest_term_that_scores_nearly_as_well(queue,
 
 def test_labels_cautions_and_ranks(queue):
     assert [LABELS[label].split()[0] for label in queue.pairs["label"][[1, 3, 5]]] == ["New", "Refines", "Already"]
-    assert queue.cautions(np.array([2, 3])) == ["Catalytic term that rests on sequence features", ""]
+    assert queue.cautions(np.array([2, 3])) == [f"Catalytic term that rests on sequence features; {NEW}", NEW]
     assert queue.rank.tolist() == [1, 1, 2, 3, 1, 4, 5, 6, 1]
 
 

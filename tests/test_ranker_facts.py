@@ -85,6 +85,17 @@ def test_a_score_is_credited_to_the_only_thing_that_the_genes_share(planted, tmp
     assert credit[source] > 0.95 * sum(credit.values()) > 0
 
 
+def test_the_fixed_weights_lift_proteins_and_no_rna(planted, tmp_path, monkeypatch):
+    def scores(kind):
+        rows = [line.replace("\tprotein\t", f"\t{kind}\t") for line in planted.rows]
+        release = gofunc.load_annotations(write_gaf(tmp_path / f"{kind}.gaf", rows), planted.ontology)
+        return gofunc.predict(release, aspects=["BP"]).table()["score"].max()
+
+    protein, rna = scores("protein"), scores("ncRNA")
+    monkeypatch.setattr("gofunc.models.ranker.model.TENDENCIES", [])
+    assert protein > scores("protein") == pytest.approx(rna)
+
+
 def test_a_signal_that_is_left_out_gets_no_credit(planted):
     with_all = gofunc.predict(planted.old, aspects=["BP"])
     without = gofunc.predict(planted.old, aspects=["BP"], options={"without": "papers"})

@@ -91,4 +91,5 @@ def test_every_companion_has_a_name(case, tmp_path, entry, name):
     entry_list = "ENTRY_AC\tENTRY_TYPE\tENTRY_NAME\nIPR000001\tDomain\tKringle"
     planted = case([human("H1", 7)], ours=ours, files=[entry_list], links=gofunc.load_links(tmp_path / "ids.tsv"))
     companions = planted.evidence.support("G1", planted.term(KINASE)).companions
-    assert name in companions.loc[companions["kind"] == "With/from", "name"].tolist()
+    kind = "Domain" if entry.startswith("InterPro") else "With/from"
+    assert name in companions.loc[companions["kind"] == kind, "name"].tolist()

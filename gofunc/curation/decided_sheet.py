@@ -45,7 +45,7 @@ def read_decisions(sheet: Path | pd.DataFrame, release: Annotations, links: Link
     decisions = rows.assign(gene=release.ids[rows["gene"]]).reindex(columns=STATE_COLUMNS, fill_value="").astype(str)
     decisions["reason"] = standard_reasons(decisions["reason"])
     is_unknown = (decisions["decision"] == "reject") & ~decisions["reason"].isin(["", "Other", *MEANINGS])
-    cause = "its reason is none of Review's, so it teaches as a rejection with no reason"
+    cause = f"its reason is none of Review's ({', '.join(MEANINGS)}), so it teaches as a rejection with no reason"
     report = report.adding("noted", cause, rows["line"][is_unknown].to_numpy())
 
     # A copy of a row, with another term, adds that term and swaps none.

@@ -15,6 +15,7 @@ from gofunc.data.annotations import Annotations
 from gofunc.data.links import Links, match_ids
 from gofunc.ranking.blocks import Block
 from gofunc.ranking.chains import Ancestors, Caution
+from gofunc.ranking.symbols import symbols_of
 
 NO_ROW = -1
 """The row of a pair that the run did not suggest."""
@@ -163,8 +164,24 @@ class Queue:
         by_gene = self._by_gene
         return by_gene.rows[by_gene.starts[gene] : by_gene.starts[gene + 1]]
 
+    @property
+    @once_per_object
+    def _by_symbol(self) -> RowsByGene:
+        symbols = symbols_of(self.release).of_entry
+        return RowsByGene.of(symbols[self.every_pair.genes], len(symbols))
+
+    def _is_settled_by_symbol(self, decided: DecidedPairs) -> Array:
+        """A mask of the rows that a verdict settles, if all the entries that share a symbol are one gene."""
+        symbols = symbols_of(self.release).of_entry
+        is_verdict = (decided.genes >= 0) & (decided.states != State.DEFERRED)
+        on_symbols = decided._replace(genes=np.where(is_verdict, symbols[decided.genes], -1).astype(np.int32))
+        ancestors = Ancestors.of(self.release.ontology)
+        return row_states(self._by_symbol, self.every_pair.terms, on_symbols, ancestors) != State.UNDECIDED
+
     def decided(self, decisions: pd.DataFrame) -> Decided:
         """Work out where each row stands. Accepting a term retires its ancestors, and ruling it out its descendants.
+
+        A verdict on one entry also retires those rows, and the term's own, for the other entries with its symbol.
 
         Parameters
         ----------
@@ -190,6 +207,7 @@ class Queue:
             rules_out_narrower=_interleaved(np.zeros(len(genes)), rules_out),
         )
         of_rows = row_states(self._by_gene, self.every_pair.terms, in_turn, Ancestors.of(ontology))
+        of_rows[(of_rows == State.UNDECIDED) & self._is_settled_by_symbol(in_turn)] = State.RETIRED
 
         # A term that is newer than this run's ontology is listed under the one that it replaced.
         terms = np.where(terms >= 0, terms, swapped_terms)

@@ -19,7 +19,7 @@ NOTABLE_PLACES = 5
 """A row is said to have moved if its rank has changed by that factor, and by this many places."""
 CAUSES_NAMED = 2
 """As many decisions as fit on a line or two."""
-LEAST_EFFECT = 0.05
+LEAST_EFFECT = 0.15
 """In log-odds. A decision that does less for a row has little in common with it, and is not counted as a cause."""
 _VERBS = {"accept": "accepting", "reject": "rejecting", "not": "the NOT on", SWAPPED: "swapping out"}
 
@@ -105,7 +105,7 @@ class Reranking:
         if len(effects) > CAUSES_NAMED:
             causes.append(f"and {counted(len(effects) - CAUSES_NAMED, 'lesser one')}")
         if not causes:
-            return f"{moved}, as they {'lowered' if is_up else 'lifted'} other rows past it."
+            return f"{moved}, though none of them is on a close relative of this row."
         return f"{moved}: {'; '.join(causes)}."
 
 
@@ -127,6 +127,14 @@ class RerankedListing:
         trail = self.listing.queue.keys(self.trail.genes, self.trail.terms).unique()
         in_trail = trail.get_indexer(self.listing.queue.keys(pairs.genes, pairs.terms))
         return np.where(in_trail >= 0, in_trail - len(trail), places)
+
+    def directions(self, pairs: Pairs) -> list[str]:
+        """As `Reranking.direction`, but a pair of the trail keeps its place, and so has not moved down."""
+        if self.reranking is None:
+            return [""] * len(pairs.rows)
+        directions = map(self.reranking.direction, pairs.rows)
+        is_in_trail = self.places(pairs) < 0
+        return ["" if is_kept and way == "down" else way for way, is_kept in zip(directions, is_in_trail, strict=True)]
 
     def given(self, decided: Decided) -> Listed:
         """As `Listing.given`. A row leaves the tail if decisions lift it among the rows in front."""

@@ -18,7 +18,7 @@ class State(WordedEnum):
     REJECTED = 2, "Rejected"
     DEFERRED = 3, "Deferred"
     RETIRED = 4, "Retired"
-    """A narrower term was accepted for the gene, or a broader one ruled out."""
+    """A narrower term was accepted for the gene, a broader one ruled out, or this one decided for another entry."""
     SWAPPED = 5, "Swapped"
     """Another term was accepted in this one's place."""
     NEGATED = 6, "NOT"

@@ -9,6 +9,7 @@ import pandas as pd
 from gofunc.common.arrays import Array, Matrix, incidence, lookup, with_data
 from gofunc.common.work import Progress, map_in_threads, portion
 from gofunc.data.problem import Problem
+from gofunc.data.product_kinds import ProductKind, product_kinds
 from gofunc.models.base import Cost, Model, Scorer, setting
 from gofunc.models.hierarchy import raise_ancestors
 from gofunc.models.ranker.candidates import find_candidates
@@ -109,7 +110,8 @@ def _added_by_signal(pairs: Pairs, weights: Array, plan: Plan) -> dict[str | Non
     for (measure, values), weight in zip(pairs.measures.items(), weights[:-1], strict=True):
         parts.append((measure.signal, weight, values))
     if plan.has_tendencies:
-        parts += [(tendency.signal, tendency.weight, tendency.measure(pairs)) for tendency in TENDENCIES]
+        is_protein = product_kinds(pairs.view.release)[pairs.genes] == ProductKind.PROTEIN
+        parts += [(tendency.signal, tendency.weight, tendency.measure(pairs) * is_protein) for tendency in TENDENCIES]
     slope, intercept = (SLOPE, INTERCEPT) if plan.has_tendencies else (1, 0)
     added: dict[str | None, Array] = {None: np.full(len(pairs.genes), intercept, np.float32)}
     for signal, weight, values in parts:

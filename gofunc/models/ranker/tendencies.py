@@ -3,6 +3,8 @@
 Hiding cannot show which genes are still waiting for curation, or that a gap in a well-studied gene is usually meant.
 So a few facts get fixed weights on top of the learnt ones. `benchmarks/tendencies.py` fits them to back-tests with each
 organism left out in turn. The weights here are the medians of those fits, rounded.
+
+They hold for proteins only. Nearly every RNA or complex would pass for a gene that is waiting for curation.
 """
 
 from collections.abc import Callable

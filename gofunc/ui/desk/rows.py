@@ -65,6 +65,7 @@ def _rows(
         position=pairs.genes,
         row=pairs.rows,
         place=listing.places(pairs),
+        moved=listing.directions(pairs),
         db=details["db"].array,
         gene_name=details["name"].array,
     )
@@ -80,7 +81,7 @@ def _rows(
             "rank": str(pair["rank"]) if is_suggested else "",
             "label": pair["label"] if is_suggested else "Not suggested by this run",
             "cautions": list(filter(None, pair["cautions"].split("; "))),
-            "moved": listing.reranking.direction(pair["row"]) if listing.reranking else "",
+            "moved": pair["moved"],
             "proposal": {name: pair[name] for name in PROPOSAL_COLUMNS},
             "links": links_for(pair["db"], pair["gene"], pair["symbol"], pair["term"], pair["name"]),
         }
@@ -110,7 +111,8 @@ def rows_message(
     rows = _rows(review, clerk, precedents, listing, both, shares)
     if listing.reranking:
         for position in range(len(stretch.rows))[anchor_position - start :][:ROWS_EXPLAINED]:
-            rows[position]["whyMoved"] = listing.reranking.why(stretch.rows[position])
+            has_moved = rows[position]["moved"]
+            rows[position]["whyMoved"] = listing.reranking.why(stretch.rows[position]) if has_moved else ""
     held_rows = rows[len(stretch.rows) :]
     found = {row_key(row["gene"], row["term"]) for row in held_rows}
     return {
