@@ -250,7 +250,7 @@ def test_another_tools_pairs_join_in_as_electronic_rows_with_no_claim_of_precisi
     result = world.annotate(tool_annotations=gofunc.load_annotations(path, world.ontology))
     stated = result.stated().set_index("gene").loc["orphan1"]
     assert (stated["term"], stated["with_from"]) == (go(90205), "")
-    assert 0.5 <= stated["score"] < 0.55
+    assert 0.5 <= stated["score"] < 0.6
     assert np.isnan(stated["precision"])
     assert result.release.rows["evidence"].tolist() == ["IEA"]
 

@@ -4,17 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, entry_rows, ratio, row_sizes, with_data
+from gofunc.common.arrays import Array, Matrix, as_csr, column_sizes, ratio, row_sizes
 from gofunc.data.feature_kinds.blast import BLAST
 from gofunc.models.solver import logistic
 from gofunc.transfer.regression import UNSEEN_PROTEINS, Ridge
+from gofunc.transfer.testimony import firmness
 from gofunc.transfer.votes import Votes, shares
 
-LEAST_BLEND = 0.04
+LEAST_BLEND = 0.025
 """A pair whose blended chance is lower is not scored. That keeps a genome's table to a few million rows."""
 COMMON_TERMS = 600
 """Only these are regressed, and only these can be offered with no vote."""
-OWN_FREQUENCY_SHARE = 0.7
+OWN_FREQUENCY_SHARE = 0.9
 """How far a term's frequency is that among the targets' own hits, rather than that in the references."""
 MOST_ENRICHMENT = 3
 """The frequency among hits counts up to this many times that in the references, since a file may hold one family."""
@@ -57,13 +58,10 @@ class Measurer:
     def __init__(self, votes: Votes, vectors: Array, aspect: str) -> None:
         ontology = votes.dataset.ontology
         in_aspect = (ontology.aspect == aspect) & ~ontology.is_root
-        self.terms = np.flatnonzero(in_aspect & (column_sizes(votes.papers) > 0))
-        papers = as_csr(votes.papers[:, self.terms])
-        self._labels = with_data(papers, np.ones_like(papers.data))
-        most_papers = papers.max(axis=1).toarray() if len(self.terms) else np.zeros(papers.shape[0])
-        self._central = with_data(papers, papers.data / most_papers[entry_rows(papers)])
+        self.terms = np.flatnonzero(in_aspect & (column_sizes(votes.testimony) > 0))
+        self._labels = firmness(as_csr(votes.testimony[:, self.terms]))
         self._say_of_any_hit = SAY_OF_ANY_HIT[aspect]
-        is_annotated = row_sizes(papers) > 0
+        is_annotated = row_sizes(self._labels) > 0
 
         hits = votes.hits[is_annotated[votes.hits["hit"]]]
         self._broad_vote = shares(votes.by_target(hits, votes.say(hits, sharpness=1)))
@@ -105,8 +103,8 @@ class Measurer:
     def __call__(self, targets: Array) -> Candidates:
         """The candidates of some targets. Dense arrays of target × term are made, so give a few hundred."""
 
-        def tallied(voters: Matrix, labels: Matrix) -> Array:
-            return (voters @ labels).toarray()
+        def tallied(voters: Matrix) -> Array:
+            return (voters @ self._labels).toarray()
 
         strengths, sharp_vote = self._strengths[targets], self._sharp_vote[targets]
         both_votes = (self._broad_vote[targets] + sharp_vote) / 2
@@ -119,20 +117,18 @@ class Measurer:
             for name, (voters, _) in self._electorates.items()
         }
 
-        # The hits' part is two thirds their plain vote, and one third a vote for what each is best known for.
-        central = tallied(both_votes, self._central)
-        voters = both_votes.multiply(2 / 3 * say_of_hits[:, None])
+        voters = both_votes.multiply(say_of_hits[:, None])
         for one in weighted.values():
             voters += one.multiply(say_of_rest[:, None])
-        blend = tallied(voters.astype(np.float32), self._labels) + central * (say_of_hits / 3)[:, None]
+        blend = tallied(voters.astype(np.float32))
         blend[:, self._common] += self._from_sequence(targets) * say_of_rest[:, None]
         pairs = rows, columns = np.nonzero(blend >= LEAST_BLEND)
 
         support = {
             BLEND: blend[pairs],
             "blend's log-odds": log_odds(np.minimum(blend[pairs], 1)),
-            "hits": central[pairs],
-        } | {name: tallied(one, self._labels)[pairs] for name, one in weighted.items()}
+            "hits": tallied(both_votes)[pairs],
+        } | {name: tallied(one)[pairs] for name, one in weighted.items()}
         of_targets = {"has a hit": best > 0, "best hit": best, "turnout": np.log1p(strengths.sum(axis=1))} | trusts
         context = {name: values[rows] for name, values in of_targets.items()}
         return Candidates(targets[rows].astype(np.int32), self.terms[columns].astype(np.int32), support, context)

@@ -8,9 +8,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from gofunc.common.arrays import Array, Matrix, as_csr, chunks, incidence, lookup, row_sizes
+from gofunc.common.arrays import (
+    Array,
+    Matrix,
+    as_csr,
+    chunks,
+    entry_rows,
+    incidence,
+    lookup,
+    ratio,
+    row_sizes,
+    with_data,
+)
 from gofunc.common.work import Progress, map_in_threads, portion
 from gofunc.data.dataset import Dataset
 from gofunc.models.ranker.learner import balanced_sample, weigh
@@ -25,6 +37,10 @@ from gofunc.transfer.votes import Votes
 
 FEWEST_EXAMPLES = 200
 """With fewer right candidates than this, or fewer wrong ones, the blend is a better score than learnt weights give."""
+WEIGHT_OF_RECALL = 0.3
+"""β² in the F-measure by which a protein's own cut-off is found."""
+MOST_LEVELLING = 2
+"""A pair's odds move by at most this factor, so that a protein of which nothing is known still scores low."""
 
 
 class _Examples(NamedTuple):
@@ -62,13 +78,28 @@ def _learn(examples: Sequence[_Examples], seed: int) -> Array | None:
     return weights.astype(np.float32)
 
 
+def levelled(chances: Matrix) -> Matrix:
+    """Shift each protein's odds, so that one cut-off suits all the proteins. Within a protein, the order stays.
+
+    The set of terms with the best expected F-measure ends at a higher chance for a protein with many sure terms than
+    for one with few. Those ends are moved towards one half.
+    """
+    proteins = entry_rows(chances)
+    best_first = pd.Series(chances.data[np.lexsort((-chances.data, proteins))], dtype=float).groupby(proteins)
+    expected_f = best_first.cumsum() / (best_first.cumcount() + 1 + WEIGHT_OF_RECALL * best_first.transform("sum"))
+    own_cutoff = expected_f.groupby(proteins).transform("max").to_numpy()
+    factor = np.clip(ratio(1 - own_cutoff, own_cutoff), 1 / MOST_LEVELLING, MOST_LEVELLING)
+    raised = factor * chances.data
+    return with_data(chances, (raised / (raised + 1 - chances.data)).astype(np.float32))
+
+
 def _scores(blocks: Iterator[Candidates], weights: Array | None, shape: tuple[int, int]) -> Matrix:
     parts = [(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))]
     for block in blocks:
         chances = block.support[BLEND] if weights is None else logistic(block.values @ weights[:-1] + weights[-1])
         parts.append((block.targets, block.terms, chances.astype(np.float32)))
     targets, terms, scores = map(np.concatenate, zip(*parts, strict=True))
-    return incidence(targets, terms, shape, scores)
+    return levelled(incidence(targets, terms, shape, scores))
 
 
 def ranker_scores(

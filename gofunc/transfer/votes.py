@@ -15,6 +15,7 @@ from gofunc.data.feature_sets import items_of
 from gofunc.models.ranker.kernels import nearest
 from gofunc.models.ranker.views import unit_rows
 from gofunc.transfer.panel import Panel
+from gofunc.transfer.testimony import testimony
 from gofunc.transfer.trials import Trial
 
 NEIGHBOURS = 50
@@ -70,12 +71,9 @@ class Votes:
 
     @property
     @once_per_object
-    def papers(self) -> Matrix:
-        """Protein × term: how many statements, each of one term in one paper, lie at or under the term."""
-        release = self.dataset.annotations
-        rows = release.rows[~release.rows["negated"]].drop_duplicates(["gene", "term", "reference"])
-        stated = incidence(rows["gene"], rows["term"], release.unfolded.shape, np.ones(len(rows), np.float32))
-        return as_csr(self._shown(stated) @ release.ontology.closure)
+    def testimony(self) -> Matrix:
+        """Protein × term, for the shown proteins."""
+        return testimony(self.dataset.annotations, self.panel.species, self.is_shown)
 
     @property
     @once_per_object
@@ -129,7 +127,7 @@ class Votes:
         say = shares(self.by_target(self.hits, self.say(self.hits, sharpness=2)))
         say = with_data(say, say.data * (say.data >= LEAST_SAY))
         proteins = np.flatnonzero(column_sizes(say))
-        ways = {"names of hits": self._shown(_words_of_names(self.panel)), "terms of hits": self.papers}
+        ways = {"names of hits": self._shown(_words_of_names(self.panel)), "terms of hits": self.testimony}
         return {
             name: Electorate(as_csr(say[:, proteins] @ self._alike(tokens, proteins, MOST_HOLDERS)), SECOND_HAND_TRUST)
             for name, tokens in ways.items()
