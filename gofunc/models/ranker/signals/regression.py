@@ -1,4 +1,8 @@
-"""Kernel ridge regression from all features to terms: the main support for a protein that has no annotation."""
+"""Kernel ridge regression from all features to terms: the main support for a protein that has no annotation.
+
+It treats each term by itself, and shrinks a rare one towards nothing. So it also picks annotated proteins to vote,
+whose terms are sharper and belong together.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,14 +10,26 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from gofunc.common.arrays import Array, Matrix, as_csr, chunks, row_sizes, uniform
+from gofunc.common.arrays import (
+    Array,
+    Matrix,
+    as_csr,
+    chunks,
+    column_sizes,
+    incidence,
+    ratio,
+    row_sizes,
+    uniform,
+    with_data,
+)
 from gofunc.common.caching import once_per_object
 from gofunc.data.feature_kinds import kind_named
+from gofunc.data.ontology import ASPECTS
 from gofunc.models.ranker.pairs import Measure, Pairs
 from gofunc.models.ranker.signals.base import Signal
 from gofunc.models.ranker.signals.from_kinds import Interactions, SimilarMeasurements
-from gofunc.models.ranker.sources import Labels, Source, Stage, Trust
-from gofunc.models.ranker.views import View, unit_rows
+from gofunc.models.ranker.sources import Labels, Source, Stage, Trust, vote
+from gofunc.models.ranker.views import NEIGHBOURS, View, unit_rows
 from gofunc.models.solver import product
 
 MOST_GENES = 6000
@@ -40,6 +56,16 @@ GENES_AT_A_TIME = 512
 """Bounds the dense block of predictions."""
 TRUST = Trust(of_strongest=4)
 """It already combines all features, so it leads in choosing the candidates."""
+TRUST_IN_VOTERS = 0.5
+"""As in any other vote of related genes."""
+STRONG_INFLUENCE = 0.25
+"""About the weight that the regression gives to a close paralog. It counts as a likeness of 1."""
+FEWEST_CARRIERS = 3
+"""A rarer term is hardly ever predicted, so it would only count against the genes that have it."""
+PROFILE_VOTERS = 50
+"""More than NEIGHBOURS, as some have no term in the aspect at hand."""
+PROFILE_SHARPNESS = 8
+"""A vote goes by this power of the match. Broad terms make most genes match fairly well, so it is steep."""
 
 
 class _Gaussian(NamedTuple):
@@ -126,17 +152,89 @@ def _influence(view: View) -> _Influence:
     return _Influence(training_genes, weights)
 
 
+def _chances(weights: Array, carriers_of_term: Matrix, is_annotated: Array) -> Array:
+    """Term × the genes of `weights`: the chance of the term, given that the gene has some term in the aspect."""
+    chance_of_aspect = np.maximum(is_annotated @ weights, LEAST_CHANCE_OF_ASPECT)
+    return np.clip(product(carriers_of_term, weights) / chance_of_aspect, 0, 1)
+
+
 def _predictions(influence: _Influence, labels: Labels) -> Matrix:
-    """The view's genes × term: the chance of the term, given that the gene has some term in the aspect."""
+    """The view's genes × term: the chances that are not negligible."""
     carriers_of_term = as_csr(labels.matrix[influence.training_genes].T)
     is_annotated = labels.is_annotated[influence.training_genes]
     blocks = []
     for rows in chunks(influence.weights.shape[1], GENES_AT_A_TIME):
-        weights = influence.weights[:, rows]
-        chance_of_aspect = np.maximum(is_annotated @ weights, LEAST_CHANCE_OF_ASPECT)
-        chances = np.minimum(product(carriers_of_term, weights) / chance_of_aspect, 1).T
+        chances = _chances(influence.weights[:, rows], carriers_of_term, is_annotated).T
         blocks.append(sparse.csr_array(chances * (chances >= LEAST_PREDICTION)))
     return as_csr(sparse.vstack(blocks, "csr"))
+
+
+def _strongest(view: View, strengths: Array, most: int) -> Matrix:
+    """From training gene × some genes, to those genes × gene: the largest strengths of each, where positive."""
+    by_gene = np.maximum(strengths.T, 0, order="C")
+    count = min(most, len(strengths))
+    best = np.argpartition(-by_gene, count - 1, axis=1)[:, :count]
+    rows = np.repeat(np.arange(len(by_gene)), count)
+    voters = _influence(view).training_genes[best.ravel()]
+    values = np.take_along_axis(by_gene, best, axis=1).ravel()
+    return as_csr(incidence(rows, voters, (len(by_gene), len(view.dataset.ids)), values))
+
+
+@once_per_object
+def _most_influential(view: View) -> Matrix:
+    """The view's genes × gene: the regression's largest weights, in units of STRONG_INFLUENCE."""
+    weights = _influence(view).weights
+    blocks = [
+        _strongest(view, weights[:, rows] / STRONG_INFLUENCE, NEIGHBOURS)
+        for rows in chunks(len(view.genes), GENES_AT_A_TIME)
+    ]
+    return as_csr(sparse.vstack(blocks, "csr"))
+
+
+class _AspectProfiles(NamedTuple):
+    """The training genes' terms in one aspect."""
+
+    carriers_of_term: Matrix
+    is_annotated: Array
+    rarities: Matrix
+    """Training gene × term: minus the log of the term's frequency, where the gene has the term."""
+
+    @classmethod
+    def of(cls, view: View, aspect: str) -> "_AspectProfiles":
+        ontology = view.dataset.ontology
+        known = view.unfolded[_influence(view).training_genes]
+        is_used = (ontology.aspect == aspect) & ~ontology.is_root & (column_sizes(known) >= FEWEST_CARRIERS)
+        terms = as_csr(known[:, np.flatnonzero(is_used)]).astype(np.float32)
+        is_annotated = row_sizes(terms) > 0
+        rarity = np.log(is_annotated.sum() / column_sizes(terms)).astype(np.float32)
+        return cls(as_csr(terms.T), is_annotated, with_data(terms, rarity[terms.indices]))
+
+    def overlaps(self, weights: Array) -> Array:
+        """Training gene × the genes of `weights`: the rarity of the terms that the two are expected to share."""
+        return product(self.rarities, _chances(weights, self.carriers_of_term, self.is_annotated))
+
+
+@once_per_object
+def _most_like_prediction(view: View) -> Matrix:
+    """The view's genes × gene: how well a gene's real terms match the predicted ones, as a share of the best match.
+
+    All three aspects are compared, so a likely complex also speaks for the process that its subunits take part in.
+    """
+    weights = _influence(view).weights
+    aspects = [_AspectProfiles.of(view, aspect) for aspect in ASPECTS]
+    lengths = np.sqrt(np.sum([aspect.rarities.sum(axis=1) for aspect in aspects], axis=0))
+    scales = ratio(np.ones_like(lengths), lengths).astype(np.float32)
+    blocks = []
+    for rows in chunks(len(view.genes), GENES_AT_A_TIME):
+        block = np.ascontiguousarray(weights[:, rows])
+        matches = sum(aspect.overlaps(block) for aspect in aspects) * scales[:, None]
+        blocks.append(_strongest(view, ratio(matches, matches.max(axis=0, initial=0)), PROFILE_VOTERS))
+    return as_csr(sparse.vstack(blocks, "csr"))
+
+
+def _vote_by_power(name: str, strengths: Matrix, power: float, labels: Labels) -> Source:
+    likeness = with_data(strengths, strengths.data ** (power / 3))  # a vote goes by the cube
+    return vote(name, likeness, labels.matrix, trust=TRUST_IN_VOTERS, may_vote=labels.is_annotated)
 
 
 class Regression(Signal):
@@ -149,7 +247,12 @@ class Regression(Signal):
 
     def sources(self, view: View, labels: Labels) -> list[Source]:
         each_gene_itself = sparse.eye_array(len(view.genes), format="csr")
-        return [Source("ridge", each_gene_itself, _predictions(_influence(view), labels), TRUST, Stage.REGRESSION)]
+        return [
+            Source("ridge", each_gene_itself, _predictions(_influence(view), labels), TRUST, Stage.REGRESSION),
+            _vote_by_power("influential", _most_influential(view), 1, labels),
+            _vote_by_power("most influential", _most_influential(view), 2, labels),
+            _vote_by_power("like the prediction", _most_like_prediction(view), PROFILE_SHARPNESS, labels),
+        ]
 
     def measure_pairs(self, pairs: Pairs) -> dict[str, Array]:
         """The prediction as log-odds, with 0.01 added to both sides to stay finite, and beside the gene's best."""
