@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import gofunc
 from gofunc.data.ontology import ASPECTS
 from gofunc.evaluation.crossval import assign_folds
 from gofunc.models.ranker.plans import whole_view
@@ -48,3 +49,9 @@ def test_the_genes_whose_terms_best_match_the_prediction_vote(view):
     matches = overlaps / np.sqrt(np.maximum(totals, 1e-12))
     matches /= matches.max(axis=1, keepdims=True)
     assert_holds_the_largest(regression._most_like_prediction(view), matches, genes, regression.PROFILE_VOTERS)
+
+
+def test_a_gene_with_no_feature_has_no_voters(planted):
+    view = whole_view(gofunc.Dataset.of(planted.old).curated.holding_out(np.arange(20)))
+    assert not regression._most_influential(view).toarray().any()
+    assert not regression._most_like_prediction(view).toarray().any()

@@ -180,6 +180,15 @@ def _strongest(view: View, strengths: Array, most: int) -> Matrix:
     return as_csr(incidence(rows, voters, (len(by_gene), len(view.dataset.ids)), values))
 
 
+def _for_genes_with_features(view: View, blocks: list[Matrix]) -> Matrix:
+    """Join the blocks of voters. A gene with no feature gets none, as any choice of them would be arbitrary."""
+    has_feature = np.zeros(len(view.genes), bool)
+    for feature_set in view.dataset.features.values():
+        has_feature |= row_sizes(feature_set.matrix)[view.genes] > 0
+    voters = as_csr(sparse.vstack(blocks, "csr"))
+    return with_data(voters, voters.data * np.repeat(has_feature, row_sizes(voters)))
+
+
 @once_per_object
 def _most_influential(view: View) -> Matrix:
     """The view's genes × gene: the regression's largest weights, in units of STRONG_INFLUENCE."""
@@ -188,7 +197,7 @@ def _most_influential(view: View) -> Matrix:
         _strongest(view, weights[:, rows] / STRONG_INFLUENCE, NEIGHBOURS)
         for rows in chunks(len(view.genes), GENES_AT_A_TIME)
     ]
-    return as_csr(sparse.vstack(blocks, "csr"))
+    return _for_genes_with_features(view, blocks)
 
 
 class _AspectProfiles(NamedTuple):
@@ -229,7 +238,7 @@ def _most_like_prediction(view: View) -> Matrix:
         block = np.ascontiguousarray(weights[:, rows])
         matches = sum(aspect.overlaps(block) for aspect in aspects) * scales[:, None]
         blocks.append(_strongest(view, ratio(matches, matches.max(axis=0, initial=0)), PROFILE_VOTERS))
-    return as_csr(sparse.vstack(blocks, "csr"))
+    return _for_genes_with_features(view, blocks)
 
 
 def _vote_by_power(name: str, strengths: Matrix, power: float, labels: Labels) -> Source:
