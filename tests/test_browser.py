@@ -7,6 +7,7 @@ from browsing import downloaded
 from builders import row, write_gaf
 
 from benchmarks import browser as b
+from gofunc.workspace import projects
 
 EXAMPLE_SUMMARY = "2,791 gene ids are in both releases"
 PLANTED_SUMMARY = "216 gene ids are in both releases"
@@ -52,6 +53,23 @@ def project_button(page, name, *, is_open=None):
 
 def count_runs(home):
     return len(list(home.glob("projects/*/runs/*/run.json")))
+
+
+def test_a_new_project_opens_and_takes_the_uploads(chromium, home, small):
+    projects.new("before").update()
+    with b.server(home) as url:
+        page = visit(chromium, url)
+        for name, start in (("mine", "Data"), ("yours", "Export")):
+            b.go_to(page, start)
+            b.press(page, "New project")
+            page.get_by_role("textbox", name="Name", exact=True).fill(name)
+            b.press(page, "Make the project")
+            page.get_by_text(f"Made the project '{name}'").wait_for()
+            b.settle(page)
+            assert project_button(page, name, is_open=True).count() == 1
+            assert page.url == f"{url}/?project={name}"
+        upload(page, ontologies=small.obo)
+    assert [project.name for project in projects.listed() if project.inputs().ontologies] == ["yours"]
 
 
 def test_nothing_leaves_the_machine(first_visit):

@@ -90,6 +90,8 @@ def _label(listed: dict[str, Project], project_id: str) -> str:
 
 
 def show() -> None:
+    if st.session_state.pop("go-to-data", False):
+        shell.go_to("Data")  # first, as it ends this drawing, and a switch of project holds for only one
     if migration.is_needed():
         with st.spinner("Sorting your files, runs and decisions into projects. This happens once…"):
             migration.migrate()
@@ -98,8 +100,6 @@ def show() -> None:
     if project and _CHOICE not in st.session_state and st.query_params.get(_CHOICE) != _label(listed, project.id):
         st.query_params[_CHOICE] = _label(listed, project.id)  # from here on, the control keeps the address up to date
     st.session_state[_OPEN] = project
-    if st.session_state.pop("go-to-data", False):
-        shell.go_to("Data")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="project-bar"):
         if project is None:
             st.caption("No project yet. Loading files makes one.", width="content")
