@@ -29,7 +29,7 @@ def _on_disk(upload: UploadedFile) -> Iterator[Path]:
 
 
 def import_form() -> None:
-    project, inputs = state.require_data()
+    project, inputs = state.require_genes()
     st.caption("CSV, TSV or Excel, with the columns gene, term and decision (accept, reject, defer, NOT or empty).")
     sheet = st.file_uploader("Triage sheet", key=f"sheet-{project.id}")
     curator = launch.curator()

@@ -24,18 +24,27 @@ class OpenData(NamedTuple):
     inputs: Inputs
 
 
-def require_data() -> OpenData:
+def require_genes() -> OpenData:
+    """The open project, once it has an ontology and either a release or a proteome."""
     project = project_bar.opened()
     inputs = project.inputs() if project else Inputs()
-    if inputs.proteome:
+    if inputs.proteome and not inputs.ready:
+        shell.stop_until("The proteins are loaded, but no ontology is.", "Data", "Add one")
+    if project is None or not inputs.ready:
+        shell.stop_until("Nothing is loaded here yet. The example takes one click.", "Data", "Load data")
+    return OpenData(project, inputs)
+
+
+def require_data() -> OpenData:
+    """The open project, once it has an ontology and a release."""
+    project = project_bar.opened()
+    if project and project.inputs().proteome:
         message = (
             "This page tests models on a release's own annotations, and a new proteome has none. Each run on Predict "
             "measures itself on the reference species, and shows the precision to expect."
         )
         shell.stop_until(message, "Predict", "See the precision")
-    if project is None or not inputs.ready:
-        shell.stop_until("Nothing is loaded here yet. The example takes one click.", "Data", "Load data")
-    return OpenData(project, inputs)
+    return require_genes()
 
 
 def require_pair() -> OpenData:
