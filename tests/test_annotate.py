@@ -12,7 +12,7 @@ import gofunc
 from gofunc import InputError
 from gofunc.formats.organisms import taxon_named
 from gofunc.transfer import annotating, ranker
-from gofunc.transfer.hits import BANDS
+from gofunc.transfer.hits import BANDS, NO_HIT
 from gofunc.transfer.precision import Tally
 from gofunc.workspace import diamond, projects
 from gofunc.workspace.review import Review
@@ -43,6 +43,7 @@ class World:
         stanzas = [stanza(8150, "process"), stanza(3674, "function", "MF"), stanza(5575, "component", "CC")]
         stanzas += [stanza(PART, "cell part", "CC", [5575], "subset: gocheck_do_not_annotate")]
         stanzas += [stanza(NUCLEUS, "nucleus", "CC", [PART]), stanza(RARE, "rare place", "CC", [5575])]
+        stanzas += [stanza(91000 + k, f"nuclear body {k}", "CC", [NUCLEUS]) for k in range(50)]
         stanzas += [stanza(BEHAVIOR, "behavior", "BP", [8150])]
         stanzas += [stanza(90500 + k, f"class {k}", "BP", [8150]) for k in range(3)]
         for family in range(FAMILIES):
@@ -125,7 +126,7 @@ def test_each_protein_gets_its_familys_terms_and_an_orphan_only_broad_ones(world
     assert set(scores.index.get_level_values("gene")) == set(world.sequences)
     for (gene, term), score in scores.items():
         assert all(scores[gene, above] >= score for above in world.ontology.ancestors(term))
-    broad = {go(term) for term in (8150, 5575, PART, NUCLEUS, 90500, 90501, 90502)}
+    broad = {go(term) for term in (5575, PART, NUCLEUS)}
     assert {term for gene, term in scores.index if gene.startswith("orphan")} <= broad
 
 
@@ -138,6 +139,24 @@ def test_diamond_finds_the_families_and_shuffled_sequences_get_nothing_specific(
     assert not result.stated(0.01)["gene"].isin(shuffled).any()
     assert set(result.similarity[result.release.ids.isin(shuffled)]) == {"no hit"}
     assert "whole species left out" in result.measured_by
+
+
+def test_a_term_is_not_broad_just_because_the_references_are_rich_in_it(world):
+    rich = [*world.rows["H"], *(row(f"H{f}x{k}", 90200, taxon="taxon:9606") for f in range(40) for k in range(MEMBERS))]
+    reference = gofunc.load_annotations(write_gaf(world.folder / "rich.gaf", rich), world.ontology)
+    scores = scores_of(world.annotate(references=[reference], fastas=world.fastas[0]))
+    assert scores["new1", go(90200)] > 0.5
+    assert set(scores["orphan0"].index) == {go(5575), go(PART), go(NUCLEUS)}
+    assert scores["orphan0"].max() == 0.5  # every reference protein has a hit, so nothing warrants more
+
+
+def test_a_protein_with_no_support_scores_no_higher_than_such_calls_were_right(world):
+    tally = Tally.none()
+    tally.calls[0, NO_HIT, 1, [2, 6, 9]], tally.right[0, NO_HIT, 1, [2, 6, 9]] = [100, 30, 10], [5, 18, 10]
+    tally.calls[1, NO_HIT, 1, [2, 9]], tally.right[1, NO_HIT, 1, [2, 9]] = [35, 5], [5, 5]
+    tally.calls[2, 0], tally.right[2, 0] = 100, 100
+    ceilings = tally.ceilings_without_a_hit(world.ontology)
+    assert dict(zip(world.ontology.aspect, ceilings, strict=True)) == {"BP": 0.7, "MF": 0.25, "CC": 0.5}
 
 
 def test_only_experiments_are_transferred_unless_asked_and_iea_never(world):

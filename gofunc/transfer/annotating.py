@@ -35,6 +35,8 @@ BROAD_SHARE = 0.05
 """A term is broad if this share of the reference proteins with a term in its aspect have it."""
 FEWEST_OF_A_BROAD_TERM = 20
 """In a small reference, one family of proteins would reach that share."""
+FEWEST_UNDER_A_BROAD_TERM = 50
+"""It must also head this many terms, or a reference that is rich in ribosomal proteins would make "ribosome" broad."""
 SCORE_DECIMALS = 3
 _SEARCHING_SHARE = 0.7
 
@@ -100,7 +102,9 @@ class _Limits:
         ontology = self.dataset.ontology
         carriers = column_sizes(self.dataset.annotations.unfolded)
         in_aspect = pd.Series(carriers).groupby(ontology.aspect).transform("max").to_numpy()  # as many as its root has
-        return ontology.is_root | (carriers >= np.maximum(BROAD_SHARE * in_aspect, FEWEST_OF_A_BROAD_TERM))
+        is_common = carriers >= np.maximum(BROAD_SHARE * in_aspect, FEWEST_OF_A_BROAD_TERM)
+        is_general = row_sizes(ontology.below) > FEWEST_UNDER_A_BROAD_TERM
+        return ontology.is_root | (is_common & is_general)
 
     def support(self, trial: Trial) -> Matrix:
         """Target × term: whether a shown protein has the term that is a hit, or that shares a domain or the like."""
@@ -124,6 +128,12 @@ class _Limits:
         stands = is_founded & lookup(implied, genes, terms)
         positions = pd.RangeIndex(scores.shape[0])
         return Scores.of(self.dataset.ontology, positions, genes[stands], terms[stands], rounded[stands]).matrix
+
+
+def _capped(scores: Matrix, support: Matrix, ceilings: Array) -> Matrix:
+    """A protein with no support scores no higher than each term's ceiling, however sure the model is."""
+    is_supported = (row_sizes(support) > 0)[entry_rows(scores)]
+    return with_data(scores, np.where(is_supported, scores.data, np.minimum(scores.data, ceilings[scores.indices])))
 
 
 def _with_tools(scores: Matrix, of_tools: Matrix) -> Matrix:
@@ -170,7 +180,8 @@ def annotate_panel(
     blocks = blocked_terms(ontology, taxon_rules, release.taxon)
     of_tools = as_csr(release.unfolded.multiply(np.isin(ontology.aspect, settings.aspects)))
     support = as_csr(limits.support(real) + of_tools)
-    standing = limits.applied(_with_tools(own, of_tools), support, blocks)
+    capped = _capped(_with_tools(own, of_tools), support, tally.ceilings_without_a_hit(ontology))
+    standing = limits.applied(capped, support, blocks)
     may_be_stated = (blocks == Block.NONE) & ~ontology.is_root
     statable = as_csr(standing.astype(bool).multiply(support))
     return AnnotatedProteome(

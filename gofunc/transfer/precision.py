@@ -9,12 +9,14 @@ import pandas as pd
 from gofunc.common.arrays import Array, Matrix, as_csr, entry_rows, lookup, ratio, row_sizes
 from gofunc.common.caching import once_per_object
 from gofunc.data.ontology import ASPECTS, Ontology
-from gofunc.transfer.hits import BANDS
+from gofunc.transfer.hits import BANDS, NO_HIT
 
 STEPS = 10
 """Scores are counted in tenths, and each tenth but the lowest begins at a cut-off."""
 FEWEST_CALLS = 20
 """A share of fewer calls than this is mostly chance, and is not given."""
+EVEN_ODDS = 0.5
+"""From this score up, a model claims that a pair is more likely right than wrong."""
 ALL = "all"
 _SHAPE = (len(ASPECTS), len(BANDS), 2, STEPS)
 
@@ -108,6 +110,16 @@ class Tally:
                 calls = self.calls[line][steps]
                 shares[line][steps] = isotonic_regression(self.right[line][steps] / calls, sample_weight=calls)
         return np.fmax.accumulate(shares, axis=-1)
+
+    def ceilings_without_a_hit(self, ontology: Ontology) -> Array:
+        """For each term, the share that was right of its aspect's confident broad calls on proteins with no hit.
+
+        Those are the calls from even odds up, or from the highest lower cut-off that has enough. With too few at any
+        cut-off, nothing warrants more than even odds.
+        """
+        calls, right = (_from_each_cutoff(one[:, NO_HIT, 1]) for one in (self.calls, self.right))
+        shares = pd.DataFrame(_share(right, calls), columns=np.arange(1, STEPS) / STEPS)
+        return shares.ffill(axis=1)[EVEN_ODDS].fillna(EVEN_ODDS).to_numpy()[_aspect_numbers(ontology)]
 
     def expected(self, ontology: Ontology, terms: Array, scores: Array, bands: Array, is_broad: Array) -> Array:
         """For each of some pairs, the share that was right of the calls most like it, or NaN if there were too few."""

@@ -66,7 +66,7 @@ class AnnotatedProteome:
     lengths
         The residues of the protein with each such number, or 0.
     is_broad
-        A mask of the terms that are so common in the references that a protein needs no support to get them.
+        A mask of the terms that are so common and so general that a protein needs no support to get them.
     tally
         The counts behind `precision`.
     measured_by
