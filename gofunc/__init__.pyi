@@ -20,8 +20,8 @@ from .evaluation.trust import TrackRecord as TrackRecord
 from .formats.taxa import TaxonRules as TaxonRules
 from .ranking.prediction import Ranking as Ranking
 from .ranking.settings import Settings as Settings
-from .transfer.exports import GafDetails as GafDetails
 from .transfer.exports import ProteomeExport as ProteomeExport
+from .transfer.gaf_details import GafDetails as GafDetails
 from .transfer.result import AnnotatedProteome as AnnotatedProteome
 from .transfer.summary import ProteomeSummary as ProteomeSummary
 from .workspace.embedding import load_embeddings as load_embeddings

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gofunc.ui import backtest_results, next_release, progress, project_bar, shell, state, trust, ways_in
+from gofunc.ui import backtest_results, lost_hits, next_release, progress, project_bar, shell, state, trust, ways_in
 from gofunc.ui.desk import component
 from gofunc.ui.desk.view import Desk
 from gofunc.ui.filters import IN_BAR
@@ -57,6 +57,7 @@ with page, shell.errors_shown(), st.container(horizontal=True, vertical_alignmen
         ways_in.downloads(project, review, view)
 
 if view:
+    lost_hits.require_hits(review.loaded.searches)
     with st.spinner("Gathering the evidence…"):
         _ = review.evidence
     caution = running.caution_on(review.ranking.annotations, inputs, backtest=review.is_backtest)

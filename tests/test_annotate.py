@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import gofunc
 from gofunc import InputError
 from gofunc.formats.organisms import taxon_named
 from gofunc.transfer import annotating, ranker
+from gofunc.transfer.expected import advice_on_cutoff
 from gofunc.transfer.hits import BANDS, NO_HIT
 from gofunc.transfer.precision import Tally
 from gofunc.workspace import diamond, projects
@@ -179,6 +181,38 @@ def test_the_organism_rules_terms_out_and_no_protein_is_stated_to_have_a_forbidd
         world.annotate(taxon="pombbe")
 
 
+def test_a_species_with_no_known_lineage_takes_its_groups_constraints(world):
+    assert ("new1", go(BEHAVIOR)) in scores_of(world.annotate(taxon=5062))
+    placed = world.annotate(taxon=("Fungi", 5062))
+    assert ("new1", go(BEHAVIOR)) not in scores_of(placed) and placed.release.taxon == "5062"
+    details = gofunc.GafDetails(assigned_by="Lab", reference="PMID:5", db="Lab", taxon=5062)
+    for result in (placed, world.annotate(taxon="Fungi")):
+        assert not any("not checked" in note for note in gofunc.ProteomeExport(result).gaf(details).notes)
+    for taxa, message in ((("human", "Fungi"), "does not hold"), ((5062, "human"), "one organism")):
+        with pytest.raises(InputError, match=message):
+            world.annotate(taxon=taxa)
+
+
+def test_a_cutoff_that_is_mostly_wrong_comes_with_one_that_is_not(world):
+    tally = Tally.none()
+    tally.calls[:, 0, 0, 4:8] = 100
+    tally.right[:, 0, 0, 4:8] = [[10, 20, 40, 70], [60, 70, 80, 90], [10, 10, 10, 10]]
+    result = replace(world.annotate(), tally=tally)
+    assert advice_on_cutoff(result, 0.4) == (
+        "In biological process, under half of the specific terms were right at 0.4. A cut-off of 0.6 reaches a half. "
+        "In cellular component, under half of the specific terms were right at 0.4. No higher cut-off reaches a half."
+    )
+
+
+def test_the_command_sorts_swapped_files_and_offers_only_what_it_takes(world):
+    swapped = ["--other-species", world.fastas[0], "--other-sequences", world.gafs[0]]
+    code, _, said = run_cli(*world.arguments()[:6], *swapped, "--out", "-", "--no-save")
+    assert code == 0 and "H.gaf is not FASTA, so it is taken as --other-species" in said
+    usage = run_cli("annotate", "--help")[1]
+    assert "[ranker|layered|pogo|frequency]" in usage
+    assert not any(option in usage for option in ("--protocol", "--upgrade", "--max-share", "--previous"))
+
+
 def test_a_row_has_its_witnesses_and_its_expected_precision(world):
     stated = world.annotate().stated().set_index(["gene", "term"])
     close, distant = stated.loc["new1", go(90201)], stated.loc["new2", go(90202)]
@@ -272,6 +306,9 @@ def test_another_tools_pairs_join_in_as_electronic_rows_with_no_claim_of_precisi
     assert 0.5 <= stated["score"] < 0.6
     assert np.isnan(stated["precision"])
     assert result.release.rows["evidence"].tolist() == ["IEA"]
+    path.write_text(f"orphan1\t{go(90205)}\ta kinase\n")
+    with pytest.raises(InputError, match="Blast2GO down to two columns"):
+        gofunc.load_annotations(path, world.ontology)
 
 
 @needs_diamond
@@ -292,7 +329,7 @@ def test_bad_records_are_counted_and_bad_files_refused(world):
     result = world.annotate(path)
     assert [finding.count for finding in result.release.report.findings] == [1, 1, 1]
     assert scores_of(result).equals(scores_of(world.annotate()))
-    with pytest.raises(InputError, match="nucleotides"):
+    with pytest.raises(InputError, match=r"looks like DNA.*Translate"):
         world.annotate(write_fasta(path, {"a": "ACGT" * 20 + "RY", "b": "acgu" * 20}))
     with pytest.raises(InputError, match="not FASTA"):
         world.annotate(world.hits)
@@ -319,7 +356,8 @@ def test_the_command_writes_what_python_gives_and_its_run_opens_in_review(world)
     expected = world.annotate(taxon="pombe")
     written = pd.read_csv(io.StringIO(out), sep="\t")
     pd.testing.assert_frame_equal(written, expected.table().astype({"gene": str, "term": str, "aspect": str}))
-    assert "precision to expect" in err
+    printed = err.partition("precision to expect of the specific terms")[2]
+    assert "MF" in printed and "CC" not in printed and "no hit" not in printed  # every call in CC is broad
     assert pd.read_csv(table, sep="\t")["calls"].tolist() == expected.precision["calls"].tolist()
 
     (project,) = projects.listed()

@@ -12,12 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from builders import go, load_files, row, run_cli, write_gaf
+from builders import finished, go, load_files, row, run_cli, write_gaf
 from newcomer import fasta, protein, relative
 
 import gofunc
 from gofunc.common.errors import InputError
-from gofunc.workspace import diamond
+from gofunc.workspace import diamond, loaded
 from gofunc.workspace.loaded import load
 
 needs_diamond = pytest.mark.skipif(not shutil.which("diamond"), reason="needs DIAMOND on PATH")
@@ -128,6 +128,20 @@ def test_a_run_links_other_species_by_their_sequences_and_loading_searches_nothi
     cited = table.set_index(["gene", "term"])["with_from"]
     assert cited["F0", go(3)].startswith("UniProtKB:Q0") and cited["F1", go(5)].startswith("UniProtKB:Q1")
     assert list(job.dataset.ids) == [f"F{n}" for n in range(8)]
+
+
+@needs_diamond
+def test_review_asks_before_it_repeats_a_search_that_the_caches_lost(small, fish, home, open_page):
+    release, own = fish
+    project = load_files(ontologies=small.obo, older=release, features=own)
+    settings = gofunc.Settings(model="frequency", max_share=1)
+    finished(project, gofunc.DiscoverJob(inputs=project.inputs(), settings=settings))
+    shutil.rmtree(home / diamond.FOLDER)
+    loaded._held.cache_clear()  # as after a restart
+    page = open_page("Review")
+    assert "removed with the caches" in page.info[0].value and not (home / diamond.FOLDER).exists()
+    next(button for button in page.button if button.label == "Search again").click().run()
+    assert not page.exception and not page.info and (home / diamond.FOLDER).exists()
 
 
 def test_another_species_fasta_is_known_by_its_headers_though_its_symbols_match(small, fish, tmp_path):

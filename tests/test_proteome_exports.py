@@ -10,6 +10,9 @@ from go_metadata import Ontobio, write_tables
 
 import gofunc
 from gofunc import GafDetails, InputError, ProteomeExport, ProteomeSummary, example
+from gofunc.formats.references import is_prefixed_id
+from gofunc.ranking.learning import Learner
+from gofunc.transfer.gaf_details import gaf_ids
 from gofunc.workspace.jobs import AnnotateJob
 from gofunc.workspace.loaded import load
 
@@ -74,8 +77,16 @@ def test_a_gaf_cites_the_hits_and_counts_what_go_would_refuse(annotated):
     assert ribosome[:7] == ["Lab", "g1", "g1", "part_of", go(13), "PMID:5", "IEA"]
     assert ribosome[7] == "UniProtKB:Q10000|UniProtKB:Q10001|UniProtKB:Q10002"
     assert (ribosome[12], ribosome[14], len(ribosome)) == ("taxon:7955", "ZFIN", 17)
-    assert {gene for gene, _ in rows} == {"g0", "g1", "g3"}
-    assert any("2 annotations of proteins whose ids hold more" in note for note in exported.notes)
+    assert {gene for gene, _ in rows} == {"g0", "g1", "_g2", "g3"}
+    assert rows["_g2", go(7)][2] == "_g2" and rows["_g2", go(7)][9].endswith(" [=g2]")
+    assert any(note.startswith("Rewritten: 1 id") for note in exported.notes)
+
+
+def test_every_header_gets_an_id_of_its_own_that_go_takes():
+    ids = pd.Index(["jgi|Schpo1|11|pg.1_#_1", "lcl|NC_1_prot_2", "gnl|Prokka|ABC_21", "a|b", "a#b", "a_b", "é"])
+    written = gaf_ids(ids)
+    assert written.is_unique and all(is_prefixed_id(f"Lab:{one}") for one in written)
+    assert (written["gnl|Prokka|ABC_21"], written["a_b"]) == ("gnl_Prokka_ABC_21", "a_b")
 
 
 @pytest.mark.parametrize(
@@ -84,6 +95,7 @@ def test_a_gaf_cites_the_hits_and_counts_what_go_would_refuse(annotated):
         ({"db": ""}, "database of the protein ids"),
         ({"db": "a\tb"}, "one word"),
         ({"taxon": ""}, "organism's taxon"),
+        ({"taxon": "Fungi"}, "Fungi is a group"),
         ({"reference": ""}, "one reference"),
         ({"reference": "PMID:666"}, "retracted"),
         ({"reference": "GO_REF:0000030"}, "obsolete"),
@@ -107,6 +119,10 @@ def test_the_command_leaves_out_what_its_project_rejected(small, newcomer, home,
     gaf = [*command, "gaf", "--assigned-by", "Lab", "--reference", "PMID:5", "--db", "Lab"]
     assert "organism's taxon" in run_cli(*gaf)[2]
     assert "\tIEA\tUniProtKB:Q00000|" in run_cli(*gaf, "--taxon", "7955")[1]
+    assert all(option in run_cli(*command, "gaf")[2] for option in ("--assigned-by", "--reference", "--db", "--taxon"))
+    assert "--taxon NUMBER --taxon GROUP" in run_cli(*gaf, "--taxon", "Fungi")[2]
+    _, written, said = run_cli(*gaf, "--taxon", "Fungi", "--taxon", "5062")
+    assert "\ttaxon:5062\t" in written and "lineage" not in said
     assert "go with --format gaf" in run_cli(*command, "topgo", "--db", "Lab")[2]
 
 
@@ -121,6 +137,15 @@ def test_the_summary_counts_what_is_stated(zebrafish, cutoff):
     for slim in summary.by_slim(cutoff).iloc[::20].itertuples():
         under = [term for term, ancestors in covering.items() if slim.term in ancestors]
         assert slim.proteins == stated["gene"][stated["term"].isin(under)].nunique()
+
+
+def test_the_queue_opens_on_varied_specific_rows_that_are_likely(zebrafish):
+    pairs = zebrafish.ranking.pairs
+    genes, terms = pairs["gene"].to_numpy()[:30], pairs["term"].to_numpy()[:30]
+    assert min(len(set(genes)), len(set(terms))) >= 25 and not zebrafish.is_broad[terms].any()
+    assert zebrafish.expected_precision(genes, terms).mean() >= 0.5
+    first_guess = Learner(zebrafish.ranking, zebrafish.dataset).first_guess
+    assert pd.Series(first_guess[pairs["doubt"] == 0]).is_monotonic_decreasing  # so decisions start from this order
 
 
 def test_ontobio_takes_every_row_of_the_examples_gaf(zebrafish, shared):

@@ -5,10 +5,13 @@ import shutil
 import pytest
 from browsing import downloaded
 from builders import finished, go, load_files, row, run_cli, write_gaf
+from newcomer import fasta, protein
 
 from benchmarks import browser as b
 from gofunc import InputError
+from gofunc.curation.export import StandIns
 from gofunc.workspace import projects
+from gofunc.workspace.exporting import ProjectDecisions
 from gofunc.workspace.inputs import RoleFile
 from gofunc.workspace.jobs import AnnotateJob
 from gofunc.workspace.placing import NewFiles
@@ -43,7 +46,23 @@ def test_each_step_says_what_is_still_needed(small, newcomer, open_page, monkeyp
     assert texts(open_page("Predict")) == ""
     for name in ("Sweep", "Evaluate"):
         assert "a new proteome has none" in texts(open_page(name))
-    assert "not annotated yet" in texts(open_page("Export"))
+    export = open_page("Export")
+    assert "not annotated yet" in texts(export)
+    export.session_state["export-proteome-tab"] = "Import a sheet"
+    assert texts(export.run()) == "" and "Import" in [button.label for button in export.button]
+
+
+def test_accepted_rows_are_submitted_under_the_species_and_an_id_that_go_takes(small, newcomer, tmp_path):
+    (proteins := tmp_path / "jgi.fa").write_bytes(fasta({"jgi|Aspor1|11|x": protein(1)}))
+    project = add(None, "Fungi", proteome=proteins, ontologies=small.obo, other_species=newcomer.annotations)
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text(f"gene,term,decision,evidence,reference\njgi|Aspor1|11|x,{go(3)},accept,IDA,PMID:5\n")
+    assert run_cli("review", "import", sheet, "--project", project.name, "--curator", "me")[0] == 0
+    held_back = ProjectDecisions.of(project).submission(StandIns(db="Lab")).held_back
+    assert "is a group" in held_back["fault"].item()
+    project = load_proteome(project, NewFiles(files=[]), "5062", "Fungi")
+    fit = ProjectDecisions.of(project).submission(StandIns(db="Lab")).fit
+    assert fit[["gene", "taxon"]].to_numpy().tolist() == [["jgi_Aspor1_11_x", "5062"]]
 
 
 def test_a_proteome_and_a_release_of_one_organism_stay_apart(small, newcomer, tmp_path):
@@ -94,7 +113,8 @@ def test_from_a_fasta_file_to_the_exports_in_a_browser(chromium, small, newcomer
         page = b.new_page(chromium)
         page.goto(url)
         page.get_by_role("tab", name="New proteome").click()
-        b.fill(page, "Organism (optional)", "zebrafish")
+        b.fill(page, "Organism (optional)", "8319")
+        b.fill(page, "Its group (optional)", "Metazoa")
         upload(proteome=newcomer.proteome, ontologies=small.obo)
         page.get_by_text("Still needed: a reference species.").wait_for()
         b.settle(page)
@@ -109,6 +129,7 @@ def test_from_a_fasta_file_to_the_exports_in_a_browser(chromium, small, newcomer
         assert "SYMQ0000" in support and "(human)" in support and "% identity" in support
         assert "![x](y) *protein*" in page.locator("#suggestion").inner_text()
         assert page.get_by_role("columnheader", name="Precision").is_visible()
+        assert not page.locator("#known").count()
         page.keyboard.press("x")
         b.wait_until_saved(page)
 
@@ -120,5 +141,5 @@ def test_from_a_fasta_file_to_the_exports_in_a_browser(chromium, small, newcomer
         for label, text in {"Assigned by": "Lab", "Reference": "PMID:5", "Database of the protein ids": "Lab"}.items():
             page.get_by_role("textbox", name=label, exact=True).fill(text)
         gaf = downloaded(page, "GAF 2.2").read_text()
-    assert f"Lab\tg0\tg0\tinvolved_in\t{go(2)}\tPMID:5\tIEA\tUniProtKB:Q0" in gaf and "taxon:7955" in gaf
+    assert f"Lab\tg0\tg0\tinvolved_in\t{go(2)}\tPMID:5\tIEA\tUniProtKB:Q0" in gaf and "taxon:8319" in gaf
     assert go(3) not in gaf

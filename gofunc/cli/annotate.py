@@ -15,21 +15,35 @@ if TYPE_CHECKING:
     from gofunc.transfer.result import AnnotatedProteome
 
 
-def _say_precision(result: "AnnotatedProteome") -> None:
+def _say_precision(result: "AnnotatedProteome", cutoff: float | None) -> None:
+    from gofunc.transfer.expected import advice_on_cutoff
+    from gofunc.transfer.result import DEFAULT_CUTOFF
+
     counts = result.similarity.value_counts()
     say("Proteins by the identity of their best hit: " + "; ".join(f"{band}, {n:,}" for band, n in counts.items()))
     say(result.measured_by)
     table = result.precision
-    if not table["calls"].any():
+    if table["specific_precision"].isna().all():
         return
-    say("The precision to expect at each cut-off, which counts a term that the references lack as wrong:")
-    wide = table.set_index(["aspect", "similarity", "proteins", "cutoff"])["precision"].unstack(sort=False)
+    say(
+        "The precision to expect of the specific terms, from each cut-off up. Broad terms such as cytoplasm are not "
+        "counted, and a term that the reference lacks counts as wrong:"
+    )
+    by_row = table.set_index(["aspect", "similarity", "proteins", "cutoff"])["specific_precision"]
+    wide = by_row.unstack(sort=False).dropna(how="all")
     say(wide.rename_axis(columns=None).reset_index().to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
+    if advice := advice_on_cutoff(result, cutoff or DEFAULT_CUTOFF):
+        say(f"Note: {advice}")
 
 
 @click.command()
 @click.argument("proteome", metavar="[PROTEINS.fasta]", type=FILE, required=False)
-@click.option("--tool-annotations", multiple=True, type=FILE, help="Another tool's annotations of these proteins.")
+@click.option(
+    "--tool-annotations",
+    multiple=True,
+    type=FILE,
+    help="Another tool's terms for these proteins, as a GAF or a table of gene and term.",
+)
 @click.option(
     "--evidence",
     type=click.Choice(["experiment", "curated"]),
@@ -42,7 +56,7 @@ def _say_precision(result: "AnnotatedProteome") -> None:
 @click.option(
     "--cutoff", type=click.FloatRange(0.01, 1), help="The least score for --stated and --format.  [default: 0.4]"
 )
-@options.one_model
+@options.proteome_model
 def annotate(
     files: FileOptions,
     model: ModelOptions,
@@ -56,6 +70,7 @@ def annotate(
     """Give terms to the proteins of a FASTA file, from reference species, and say what precision to expect.
 
     Give each reference as --other-species and --other-sequences. Name the organism with --taxon, by number or name.
+    For a species whose lineage is not known, add its group: --taxon 5062 --taxon Fungi.
     """
     from gofunc.cli.working import done, inputs_of, project_of
     from gofunc.workspace.jobs import AnnotateJob
@@ -74,7 +89,7 @@ def annotate(
         check_out(path, job.paths())
     write_out = formats.writer(job.loaded, project_of(files, job.inputs), cutoff, out)
     with done(job, files) as result:
-        _say_precision(result)
+        _say_precision(result, cutoff)
         write_out(result)
         if precision:
             write_table(precision, result.precision, "rows of precision")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gofunc.common.errors import InputError
-from gofunc.models.registry import DEFAULT_MODEL, MODELS
+from gofunc.models.registry import DEFAULT_MODEL, MODELS, PROTEOME_MODELS
 
 if TYPE_CHECKING:
     from gofunc.ranking.settings import Settings
@@ -177,9 +177,8 @@ split_at = click.option(
 scores = click.option("--scores", type=FILE, help="Another tool's table of gene, term and score, in place of a model.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
 out = click.option("--out", required=True, type=OUT, help="The file to write, or - for standard output.")
-modelling = together(
+seed_and_aspects = together(
     click.option("--seed", type=click.IntRange(0), help="[default: 0]"),
-    click.option("--protocol", type=click.Choice(["strict", "paper"]), help="[default: strict]"),
     click.option(
         "--aspect",
         "aspects",
@@ -187,12 +186,8 @@ modelling = together(
         multiple=True,
         help="[default: all three]",
     ),
-    click.option("--previous", type=FILE, help="An earlier release to learn from."),
-    click.option(
-        "--earlier-release/--no-earlier-release",
-        default=None,
-        help="Whether to learn from the release before.  [default: with --previous, and for ranker]",
-    ),
+)
+sources_and_settings = together(
     features,
     click.option(
         "--feature-set",
@@ -212,6 +207,17 @@ modelling = together(
     click.option(
         "--set", "own_settings", multiple=True, metavar="NAME=VALUE", help="A setting of the model, such as k=5."
     ),
+)
+modelling = together(
+    seed_and_aspects,
+    click.option("--protocol", type=click.Choice(["strict", "paper"]), help="[default: strict]"),
+    click.option("--previous", type=FILE, help="An earlier release to learn from."),
+    click.option(
+        "--earlier-release/--no-earlier-release",
+        default=None,
+        help="Whether to learn from the release before.  [default: with --previous, and for ranker]",
+    ),
+    sources_and_settings,
     click.option(
         "--max-share", type=float, help="Under strict: offer terms up to this share of genes.  [default: 0.02]"
     ),
@@ -224,4 +230,12 @@ one_model = together(
     click.option("--model", type=MODEL, help=f"[default: {DEFAULT_MODEL}]"),
     click.option("-p", type=P, help="The share hidden in training.  [default: 0.2; 0.3 for ranker]"),
     modelling,
+)
+proteome_model = together(
+    click.option("--model", type=click.Choice(PROTEOME_MODELS), help=f"[default: {DEFAULT_MODEL}]"),
+    seed_and_aspects,
+    sources_and_settings,
+    no_save,
+    reading,
+    gathered("model", ModelOptions),
 )

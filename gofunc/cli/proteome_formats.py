@@ -30,11 +30,14 @@ class FormatOptions:
         self, source: "LoadedInputs", project: "Project", cutoff: float | None, out: Path
     ) -> Callable[["AnnotatedProteome"], None]:
         """What writes a result. Anything that the format lacks is refused now, before the search."""
-        from gofunc.transfer.exports import GafDetails, ProteomeExport
+        from gofunc.transfer.exports import ProteomeExport
+        from gofunc.transfer.gaf_details import GafDetails
 
         details = None
         if self.format == "gaf":
-            details = GafDetails(assigned_by=self.assigned_by, reference=self.reference, db=self.db)
+            details = GafDetails.for_proteins(
+                source.latest, assigned_by=self.assigned_by, reference=self.reference, db=self.db
+            )
             details.check(source.latest, source.go_tables)
         elif self.reference or self.assigned_by or self.db:
             raise InputError("--reference, --assigned-by and --db go with --format gaf.")
@@ -64,7 +67,7 @@ format_options = options.together(
         help="What --out holds: every score, or the terms from --cutoff up, less those rejected in Review.",
     ),
     click.option("--reference", default="", metavar="ID", help="For a GAF: the PMID, DOI or GO_REF of the method."),
-    click.option("--assigned-by", default="", metavar="GROUP", help="For a GAF: your group's name, in one word."),
+    click.option("--assigned-by", default="", metavar="GROUP", help="For a GAF: your lab or project, in one word."),
     click.option("--db", default="", help="For a GAF: the database of the protein ids, unless they are UniProt's."),
     options.gathered("formats", FormatOptions),
 )

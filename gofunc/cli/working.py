@@ -37,6 +37,8 @@ def inputs_of(files: FileOptions) -> Inputs:
     inputs = with_sequences_sorted(given)
     for path in set(inputs.other_sequences) - set(given.other_sequences):
         say(f"Note: {path.name} holds another species' proteins, so it is taken as --other-sequences.")
+    for path in set(inputs.other_species) - set(given.other_species):
+        say(f"Note: {path.name} is not FASTA, so it is taken as --other-species.")
     return inputs
 
 

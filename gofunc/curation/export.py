@@ -68,7 +68,7 @@ def standard_group(assigned_by: str, tables: GoTables) -> str:
     name = assigned_by.strip()
     if not _GROUP_NAME.fullmatch(name):
         instead = f", not '{name}'" if name else ""
-        raise InputError(f"Assigned-by must be your group's one-word name in GO, such as ZFIN{instead}.")
+        raise InputError(f"Assigned-by must be a one-word name for your group, such as ZFIN or SmithLab{instead}.")
     if tables.groups is not None and name not in tables.groups:
         alike = [group for group in tables.groups if group.lower() == name.lower()]
         remedy = f"Write {alike[0]}." if alike else "Give your group's name as that file has it."

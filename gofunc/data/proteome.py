@@ -54,12 +54,15 @@ class Proteome:
         Each gene's id as its header spells it, such as ``sp|P04637|P53_HUMAN`` for P04637.
     tool_reports
         What became of the rows of each other tool's file.
+    group
+        NCBI's number for a group that the user says holds the organism, or an empty string.
     """
 
     release: Annotations
     sequences: pd.Series
     written_ids: pd.Index
     tool_reports: tuple[Report, ...] = ()
+    group: str = ""
 
     def with_rows_of(self, tools: Sequence[Annotations], links: Links) -> "Proteome":
         """With other tools' annotations of these proteins. Nobody has checked those, so all count as IEA."""

@@ -33,6 +33,14 @@ def is_fasta(path: Path) -> bool:
     return not is_workbook(path) and peek(path).lstrip().startswith(">")
 
 
+def refuse_nucleotides(path: Path) -> InputError:
+    """The error for a FASTA file of bases."""
+    return InputError(
+        f"{path.name}: it looks like DNA or RNA, as it holds nucleotides and no protein sequences. Translate it first, "
+        "with a gene finder for a genome or TransDecoder for transcripts, and give the FASTA file of amino acids."
+    )
+
+
 def _parse_record(text: str, line: int) -> _Record:
     header, _, body = text.partition("\n")
     words = header.split()
@@ -72,8 +80,10 @@ def read_fasta(path: Path) -> tuple[pd.DataFrame, Report]:
         What became of each record.
     """
     table = pd.DataFrame(_records(path), columns=list(_Record._fields))
-    if table["sequence"].str.fullmatch("[ACGTUN]*").all():
+    if (table["sequence"] == "").all():
         raise InputError(f"{path.name}: it holds no protein sequences. Give a FASTA file of amino acids.")
+    if table["sequence"].str.fullmatch("[ACGTUN]*").all():
+        raise refuse_nucleotides(path)
     table["protein"] = accession(table["protein"])
     is_empty = (table["protein"] == "") | ~table["sequence"].str.fullmatch(r"[A-Z*.-]+")
     is_repeated = table["protein"].duplicated() & ~is_empty

@@ -132,4 +132,9 @@ def _recognise_without_header(path: Path, cells: Cells, head: list[list[str]]) -
         if all(re.fullmatch(r"[A-Za-z]{0,3}", "".join(rest)) for rest in after_term):
             return Layout(TABLE, {"gene": 0, "term": 1, "evidence": 2}), body
     cause = "no annotations were found in it, so it is another kind of file, or truncated"
-    raise refuse(path, cause, "Give a GAF, GPAD or gene2go file, or a table with columns headed 'gene' and 'term'")
+    remedy = (
+        "Give a GAF, GPAD or gene2go file, or a table with columns headed 'gene' and 'term'. Cut the output of a tool "
+        "such as eggNOG-mapper, InterProScan, PANNZER or Blast2GO down to two columns: the protein's id, and its terms "
+        "written as GO:0005634"
+    )
+    raise refuse(path, cause, remedy)

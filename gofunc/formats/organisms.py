@@ -1,6 +1,7 @@
 """The organisms that GO publishes a file for, and their names."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gofunc.common.errors import InputError
@@ -85,6 +86,34 @@ def taxon_named(text: str | int) -> str:
     if wanted in by_name:
         return by_name[wanted]
     raise InputError(
-        f"gofunc does not know the organism '{text}'. Name a group that holds it, such as Fungi, Metazoa, "
-        "Viridiplantae or Bacteria, or give NCBI's number."
+        f"gofunc does not know the organism '{text}'. Give NCBI's number for it, a group that holds it (such as "
+        "Fungi, Metazoa, Viridiplantae or Bacteria), or both."
     )
+
+
+class Placed(NamedTuple):
+    """NCBI's numbers for a proteome's organism, and for a group that was named beside it. Either may be empty."""
+
+    taxon: str = ""
+    group: str = ""
+
+
+def organism_named(names: Sequence[str | int]) -> Placed:
+    """Read one taxon, or a species and a group that holds it, in either order.
+
+    >>> organism_named(["Fungi", 5062]), organism_named(["Fungi"])
+    (Placed(taxon='5062', group='4751'), Placed(taxon='4751', group=''))
+    """
+    from gofunc.formats.taxa import is_group, shipped_rules
+
+    taxa = sorted(set(map(taxon_named, names)), key=is_group)
+    if len(taxa) < 2:
+        return Placed(*taxa)
+    if list(map(is_group, taxa)) != [False, True]:
+        raise InputError(
+            "A proteome is of one organism. Name one taxon, or a species and one group that holds it, such as Fungi."
+        )
+    species, group = taxa
+    if group not in shipped_rules().placing(species, group).lineage_of(species):
+        raise InputError(f"The group {species_name(group)} does not hold {species_name(species)}. Leave the group out.")
+    return Placed(species, group)

@@ -24,6 +24,7 @@ _RELATIONS: dict[str, Kind] = {
 }  # fmt: skip
 _TAXON = r"NCBITaxon(?::Union_|_Union[:_]|[:_])\d+"
 _USED_LINE = re.compile(r"^(id|is_a|union_of|relationship|property_value): *(.*)", re.MULTILINE)
+_BINOMIAL = re.compile(r"(Candidatus )?[A-Z][a-z]+ (?!(group|clade|alliance)$)([a-z-]+|sp\. .+)")
 _TERM_COLUMN = 0
 _TAXON_COLUMN = 2
 
@@ -71,6 +72,12 @@ class TaxonRules:
             unvisited.extend(new_groups)
         return lineage
 
+    def placing(self, taxon: str, group: str) -> "TaxonRules":
+        """These rules, with a taxon that their lineages lack put within a group that they have, if there is one."""
+        if taxon in self._groups_of or group not in self._groups_of:
+            return self
+        return self + TaxonRules(lineage=frozenset({Membership(taxon, group)}))
+
 
 def _shipped_rows(name: str) -> list[list[str]]:
     return [line.split("\t") for line in (SHIPPED / name).read_text(encoding="utf-8").splitlines()[1:]]
@@ -90,6 +97,19 @@ def shipped_rules() -> TaxonRules:
 def scientific_names() -> Mapping[str, str]:
     """NCBI's name for each taxon in that copy."""
     return {taxon: name for taxon, name, _ in _shipped_rows("taxa.tsv") if name}
+
+
+@cache
+def is_group(taxon: str) -> bool:
+    """Whether our copy knows a taxon to be wider than a species. It has no ranks, so this goes by the names.
+
+    >>> [is_group(taxon) for taxon in ("4751", "5052", "4896", "284812", "999999999")]
+    [True, True, False, False, False]
+    """
+    names = scientific_names()
+    return taxon in names and not any(
+        _BINOMIAL.fullmatch(names.get(one, "")) for one in shipped_rules().lineage_of(taxon)
+    )
 
 
 def completed(given: TaxonRules) -> TaxonRules:

@@ -30,6 +30,8 @@ MODELS = {
     "frequency": "baselines.Frequency",
 }
 """Where each model's class is, under `gofunc.models`."""
+PROTEOME_MODELS = ("ranker", "layered", "pogo", "frequency")
+"""Those that work from sequences. The others start from the terms that a gene already has."""
 DEFAULT_MODEL = "ranker"
 SCORE_TABLE = "scores"
 """What stands for the model where another tool's table is ranked. It is chosen by giving the table."""

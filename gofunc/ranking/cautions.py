@@ -34,11 +34,8 @@ def check_enough_to_learn_from(release: Annotations, settings: Settings) -> None
         raise InputError(f"{release.name} annotates only {genes}, which is too few to learn from. {USE_ANNOTATE}")
 
 
-def outdated_ontology(release: Annotations, at_hand: date | None = None) -> str:
-    """A caution if a release was read with an ontology that is older than it is, or else an empty string.
-
-    For a finished run, `at_hand` is the date of the ontology that the same job would take now.
-    """
+def _how_outdated(release: Annotations) -> str:
+    """That a release was read with an ontology that is older than it is, or else an empty string."""
     ontology = release.ontology
     lost = sum(finding.count for finding in release.report.findings if finding.cause == "term not in this ontology")
     if ontology.date and release.date:
@@ -51,8 +48,26 @@ def outdated_ontology(release: Annotations, at_hand: date | None = None) -> str:
         return ""
     if lost:
         fact += f", and lacks the terms of {lost:,} of its rows"
+    return fact
+
+
+def outdated_for_reference(reference: Annotations) -> str:
+    """A caution if a proteome's reference is newer than the ontology, or else an empty string."""
+    fact = _how_outdated(reference)
+    risk = "The proteins cannot get the newer terms, and may get obsolete ones."
+    return fact and f"{fact}. {risk} Give an ontology that is as new as that file."
+
+
+def outdated_ontology(release: Annotations, at_hand: date | None = None) -> str:
+    """A caution if a release was read with an ontology that is older than it is, or else an empty string.
+
+    For a finished run, `at_hand` is the date of the ontology that the same job would take now.
+    """
+    fact = _how_outdated(release)
+    if not fact:
+        return ""
     remedy = "Add an ontology that is as new as the release."
-    if at_hand and at_hand > (ontology.date or date.min):
+    if at_hand and at_hand > (release.ontology.date or date.min):
         remedy = f"This run used that older ontology. Run it again, on the project's ontology of {at_hand}."
     risk = "A gene may already have a suggested term under a newer one, and a suggested term may be obsolete."
     return f"{fact}. {risk} {remedy}"

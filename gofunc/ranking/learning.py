@@ -135,9 +135,9 @@ class Learner:
     @property
     @once_per_object
     def _ranks(self) -> Array:
-        """For each pair, how many of the main queue score higher."""
+        """For each pair, how many of the main queue score higher or, in a proteome's, have a higher priority."""
         pairs = self.ranking.pairs
-        falling = -pairs["score"].to_numpy()
+        falling = -pairs["priority" if "priority" in pairs else "score"].to_numpy()
         return np.searchsorted(np.sort(falling[pairs["doubt"] == 0]), falling)
 
     @property

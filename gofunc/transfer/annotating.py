@@ -18,6 +18,7 @@ from gofunc.evaluation.crossval import score_release
 from gofunc.evaluation.scores import LOWEST, Scores
 from gofunc.formats.organisms import species_name
 from gofunc.formats.taxa import TaxonRules
+from gofunc.models.registry import PROTEOME_MODELS
 from gofunc.ranking.blocks import Block, blocked_terms, wrong_taxon
 from gofunc.ranking.protocols import one_blas_thread
 from gofunc.ranking.settings import MAX_SHARE, Settings
@@ -29,8 +30,7 @@ from gofunc.transfer.ranker import ranker_scores
 from gofunc.transfer.result import TOOL_TRUST, AnnotatedProteome
 from gofunc.transfer.trials import Trial, complete_species, design
 
-MODELS = ("ranker", "layered", "pogo", "frequency")
-"""The others start from the terms that a gene already has."""
+MODELS = PROTEOME_MODELS
 BROAD_SHARE = 0.05
 """A term is broad if this share of the reference proteins with a term in its aspect have it."""
 FEWEST_OF_A_BROAD_TERM = 20
@@ -63,8 +63,8 @@ def cautions(panel: Panel, settings: Settings, feature_sets: Collection[str] | N
         )
     elif rules.constraints and wrong_taxon(release.ontology, rules, release.taxon) is None:
         notes.append(
-            f"The lineage of {species_name(release.taxon)} is not known, so no taxon constraint applies. Name a group "
-            "that holds it, such as Fungi, or give NCBI's lineages (--taxon-rules)."
+            f"The lineage of {species_name(release.taxon)} is not known, so no taxon constraint applies. Also name a "
+            "group that holds it, such as Fungi (a second --taxon), or give NCBI's lineages (--taxon-rules)."
         )
     if settings.p != settings.scorer.default_p:
         notes.append("Whole reference proteins are left out in training, so p has no effect.")
@@ -196,4 +196,5 @@ def annotate_panel(
         tally=tally,
         measured_by=measured_by,
         notes=tuple(cautions(panel, settings, feature_sets, taxon_rules)),
+        group=panel.proteome.group,
     )

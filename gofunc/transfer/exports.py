@@ -13,20 +13,14 @@ from gofunc.common.errors import InputError
 from gofunc.common.words import counted
 from gofunc.curation.checks.terms_by_kind import TermKinds
 from gofunc.curation.entries import TOO_GENERAL
-from gofunc.curation.export import StandIns, standard_group
 from gofunc.curation.relations import default_relations
-from gofunc.data.annotations import Annotations
 from gofunc.formats import gene_terms, submission
-from gofunc.formats.eco import CODE_OF
 from gofunc.formats.go_tables import GoTables
-from gofunc.formats.organisms import taxon_named
-from gofunc.formats.references import ids_in, is_go_ref, is_prefixed_id, sources_in
-from gofunc.formats.taxa import TaxonRules, shipped_rules
+from gofunc.formats.references import ids_in, is_prefixed_id
+from gofunc.formats.taxa import TaxonRules, is_group, shipped_rules
 from gofunc.ranking.blocks import wrong_taxon
+from gofunc.transfer.gaf_details import ELECTRONIC, GafDetails, with_gaf_ids
 from gofunc.transfer.result import DEFAULT_CUTOFF, AnnotatedProteome
-
-ELECTRONIC = "IEA"
-"""GO's evidence code for an annotation that no curator has checked."""
 
 
 class Exported(NamedTuple):
@@ -41,60 +35,6 @@ class Exported(NamedTuple):
     @property
     def in_words(self) -> str:
         return f"{counted(self.annotations, 'annotation')} of {counted(self.proteins, 'protein')}"
-
-
-def _checked_reference(reference: str, tables: GoTables) -> str:
-    sources = sources_in(StandIns(reference=reference).standard().reference)
-    if len(sources) != 1:
-        raise InputError("A GAF needs one reference for the method: a PMID, DOI or GO_REF (--reference).")
-    for one in sources[0]:
-        if one in (tables.retracted or ()):
-            raise InputError(f"{one} was retracted, so cite another paper (rule 22).")
-        if is_go_ref(one) and tables.go_refs is not None:
-            listed = tables.go_refs.get(one)
-            codes = [CODE_OF.get(eco_id) for eco_id in listed.eco_ids] if listed else []
-            if not listed or listed.is_obsolete or (codes and ELECTRONIC not in codes):
-                raise InputError(f"{one} is unknown, obsolete or not for IEA, so cite another (rules 30 and 43).")
-    return "|".join(sources[0])
-
-
-@dataclass(frozen=True, kw_only=True)
-class GafDetails:
-    """What a GAF needs that only its maker can say. It is checked when it is made.
-
-    Parameters
-    ----------
-    assigned_by
-        The group's name, in one word.
-    reference
-        The PMID, DOI or GO_REF that describes the method.
-    db
-        The database of the protein ids, unless the FASTA file's headers are UniProt's.
-    taxon
-        The organism, by NCBI's number or by name, unless it was named for the run.
-    """
-
-    assigned_by: str
-    reference: str
-    db: str = ""
-    taxon: str | int = ""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "assigned_by", standard_group(self.assigned_by, GoTables()))
-        object.__setattr__(self, "reference", _checked_reference(self.reference, GoTables()))
-        object.__setattr__(self, "db", self.db.strip())
-        object.__setattr__(self, "taxon", str(self.taxon).strip() and taxon_named(self.taxon))
-        if self.db and (":" in self.db or not is_prefixed_id(f"{self.db}:1")):
-            raise InputError(f"The database must be one word, such as RefSeq, not '{self.db}'.")
-
-    def check(self, proteins: Annotations, tables: GoTables) -> None:
-        """Refuse details that GO's tables rule out, or that leave some proteins with no database or taxon."""
-        standard_group(self.assigned_by, tables)
-        _checked_reference(self.reference, tables)
-        if not self.db and (proteins.genes["db"] == "").any():
-            raise InputError("A GAF needs the database of the protein ids, such as RefSeq or your own name (--db).")
-        if not self.taxon and not proteins.taxon:
-            raise InputError("A GAF needs the organism's taxon. Give NCBI's number (--taxon).")
 
 
 def _citable(with_from: str, itself: str) -> str:
@@ -207,10 +147,9 @@ class ProteomeExport:
         rows = self._stated(without)
         proteins = release.genes.loc[rows["gene"], ["db", "name", "synonyms", "type"]].reset_index(drop=True)
         rows = rows.assign(**proteins.assign(db=proteins["db"].replace("", details.db)))
-        own_ids = rows["db"] + ":" + rows["gene"]
+        rows = with_gaf_ids(rows, release)
         return rows.assign(
-            has_sound_id=own_ids.map(is_prefixed_id),
-            with_from=list(map(_citable, rows["with_from"], own_ids)),
+            with_from=list(map(_citable, rows["with_from"], rows["db"] + ":" + rows["gene"])),
             relation=default_relations(release.ontology, release.ontology.positions(rows["term"])),
             negated=False,
             reference=details.reference,
@@ -241,7 +180,8 @@ class ProteomeExport:
         release = self.annotated.release
         details.check(release, tables or GoTables())
         taxon = str(details.taxon) or release.taxon
-        outside_taxon = wrong_taxon(release.ontology, taxon_rules or shipped_rules(), taxon)
+        group = release.taxon if is_group(release.taxon) else self.annotated.group
+        outside_taxon = wrong_taxon(release.ontology, (taxon_rules or shipped_rules()).placing(taxon, group), taxon)
         refused = self._against_the_rules(outside_taxon)
         unsourced = self._without_a_source()
         rows = self._gaf_rows(as_csr(self._turned_down() + refused + unsourced), details, taxon)
@@ -250,16 +190,17 @@ class ProteomeExport:
             *self._note_on(unsourced, "that no hit has, as IEA needs a source in with/from"),
             *self._note_on(refused, "that GO refuses here: self-binding, about to be obsolete, or not in this taxon"),
         ]
-        faults = {
-            "of proteins whose ids hold more than letters, digits and . : _ -": ~rows["has_sound_id"],
-            "whose source is the protein itself, or has no database": rows["has_sound_id"] & (rows["with_from"] == ""),
-        }
-        for cause, is_faulty in faults.items():
-            if is_faulty.any():
-                notes.append(f"Left out: {counted(int(is_faulty.sum()), 'annotation')} {cause}.")
-        rows = rows[~np.any(list(faults.values()), axis=0)]
+        if uncited := int((rows["with_from"] == "").sum()):
+            cause = "whose source is the protein itself, or has no database"
+            notes.append(f"Left out: {counted(uncited, 'annotation')} {cause}.")
+        rows = rows[rows["with_from"] != ""]
         if rows.empty:
             raise InputError(" ".join(["No row is fit for a GAF.", *notes]))
+        if len(renamed := rows["gene"][~rows["gene"].isin(release.ids)].unique()):
+            notes.append(
+                f"Rewritten: {counted(len(renamed), 'id')} with signs that GO refuses, such as {renamed[0]}. "
+                "The column of names ends with the id that the FASTA file has."
+            )
         if outside_taxon is None:
             notes.append(f"Taxon constraints (rule 13) were not checked, as the lineage of taxon {taxon} is unknown.")
         return Exported(submission.gaf(rows, details.assigned_by), len(rows), rows["gene"].nunique(), tuple(notes))

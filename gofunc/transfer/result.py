@@ -24,6 +24,7 @@ from gofunc.ranking.prediction import Ranking
 from gofunc.ranking.settings import Settings
 from gofunc.transfer.hits import BANDS, bands_of
 from gofunc.transfer.precision import Tally
+from gofunc.transfer.priority import priorities
 
 DEFAULT_CUTOFF = 0.4
 """From here up, most calls were right in every aspect when human and yeast were predicted from each other."""
@@ -85,6 +86,8 @@ class AnnotatedProteome:
     measured_by: str
     notes: tuple[str, ...] = ()
     """What the user should know of the files."""
+    group: str = ""
+    """NCBI's number for a group that was named beside the organism."""
 
     def __repr__(self) -> str:
         return f"<{len(self.release.ids):,} proteins of {self.release.name}, annotated by {self.settings.model}>"
@@ -217,9 +220,10 @@ class AnnotatedProteome:
     @property
     @once_per_object
     def ranking(self) -> Ranking:
-        """The rows for Review, best first. A term that scores hardly more than a descendant gets no row of its own.
+        """The rows for Review, with the highest `priority` first: those that are likely, informative and varied.
 
-        Nor does a broad term with any descendant here, or the likes of "cell" would fill the top of the queue.
+        A term that scores hardly more than a descendant gets no row of its own. Nor does a broad term with any
+        descendant here.
         """
         ontology = self.release.ontology
         scores = self._statable_from(LEAST_FOR_REVIEW)
@@ -238,7 +242,8 @@ class AnnotatedProteome:
             "doubt": doubts.bits(genes, terms),
         }
         pairs = pd.DataFrame(columns)
-        order = np.lexsort((-pairs["score"], pairs["doubt"] != 0))
+        pairs["priority"] = priorities(pairs, self.expected_precision(genes, terms), self.references)
+        order = np.lexsort((-pairs["score"], -pairs["priority"], pairs["doubt"] != 0))
         return Ranking(self.release, self.settings, pairs.iloc[order].reset_index(drop=True), {}, doubts)
 
     @property

@@ -26,6 +26,7 @@ def as_bundle(result: AnnotatedProteome) -> Bundle:
     header = {
         "measured_by": result.measured_by,
         "notes": result.notes,
+        "group": result.group,
         "tally": {field.name: getattr(result.tally, field.name).tolist() for field in fields(Tally)},
     }
     releases = [result.release, *result.references]
@@ -76,4 +77,5 @@ def load_annotated(
         tally=Tally(**{name: np.array(counts) for name, counts in facts["tally"].items()}),
         measured_by=facts["measured_by"],
         notes=tuple(facts["notes"]),
+        group=facts.get("group", ""),
     )

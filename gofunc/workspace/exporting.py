@@ -14,6 +14,7 @@ from gofunc.curation.vetting import Vetting
 from gofunc.formats.product_types import product_type
 from gofunc.formats.species import named_taxon
 from gofunc.ranking.cautions import outdated_ontology
+from gofunc.transfer.gaf_details import with_gaf_ids
 from gofunc.workspace import projects
 from gofunc.workspace.home import home
 from gofunc.workspace.inputs import Inputs
@@ -90,7 +91,11 @@ class ProjectDecisions:
     def submission(self, stand_ins: StandIns) -> Submission:
         """The accepted rows and the NOTs, by GO's rules."""
         stand_ins = replace(stand_ins, taxon=stand_ins.taxon or self.own_taxon)
-        return Submission.of(self.table, _vetting(self.source), stand_ins)
+        rows = self.table
+        if self.source.inputs.proteome and self.source.inputs.ready:
+            proteins = self.source.latest  # its organism may have been named better since the decisions were made
+            rows = with_gaf_ids(rows, proteins).assign(taxon=proteins.taxon or rows["taxon"])
+        return Submission.of(rows, _vetting(self.source), stand_ins)
 
 
 @cachetools.cached(cachetools.LRUCache(1), lock=threading.Lock())

@@ -82,7 +82,7 @@ class Inputs:
         GO's tables for checking decisions, such as gorefs.yaml. Of two of one kind, the later counts.
     taxon
         The taxon or taxa to keep from a release of several species. For a proteome it is the organism, by number or
-        by name.
+        by name, and perhaps also a group that holds it.
     split_at
         With one release, the date at which a back-test splits it. Text must be YYYY-MM-DD.
     """

@@ -24,7 +24,7 @@ from gofunc.data.releases import align, check_one_organism, check_other_species,
 from gofunc.formats.eco import read_eco_mapping
 from gofunc.formats.go_tables import GoTables, read_go_table
 from gofunc.formats.obo import release_date
-from gofunc.formats.organisms import taxon_named
+from gofunc.formats.organisms import Placed, organism_named
 from gofunc.formats.species import named_taxon
 from gofunc.formats.taxa import TaxonRules
 from gofunc.workspace import diamond, loading
@@ -70,7 +70,12 @@ class LoadedInputs:
     @property
     @once_per_object
     def taxon_rules(self) -> TaxonRules:
-        return loading.load_taxon_rules(*map(_undamaged, self.inputs.taxon_rules))
+        return loading.load_taxon_rules(*map(_undamaged, self.inputs.taxon_rules)).placing(*self.organism)
+
+    @property
+    def organism(self) -> Placed:
+        """What the user says a proteome is of. A release states its own taxon, so for one this is empty."""
+        return organism_named(self.inputs.taxon) if self.inputs.proteome else Placed()
 
     @property
     @once_per_object
@@ -102,10 +107,7 @@ class LoadedInputs:
         """The proteins that have no release yet, with what other tools say of them."""
         if self.inputs.proteome is None:
             raise InputError("No proteome is loaded. Give its FASTA file.")
-        if len(self.inputs.taxon) > 1:
-            raise InputError("A proteome is of one organism. Name just one taxon.")
-        taxon = taxon_named(self.inputs.taxon[0]) if self.inputs.taxon else ""
-        proteome = read_proteome(_undamaged(self.inputs.proteome), self.ontology, taxon)
+        proteome = read_proteome(_undamaged(self.inputs.proteome), self.ontology, *self.organism)
         return proteome.with_rows_of([self._read(path) for path in self.inputs.tool_annotations], self.links)
 
     @property

@@ -9,7 +9,7 @@ from gofunc.common.errors import InputError
 from gofunc.data.annotations import Annotations
 from gofunc.data.orthologs import Pool
 from gofunc.data.reading.proteome import read_sequence_file
-from gofunc.formats.organisms import taxon_named
+from gofunc.formats.organisms import organism_named
 from gofunc.transfer.panel import placed_sequences
 from gofunc.workspace import diamond, loaded, projects
 from gofunc.workspace.inputs import Inputs
@@ -72,7 +72,7 @@ def carried_over(opened: Project | None) -> Inputs:
     return shared
 
 
-def load_proteome(opened: Project | None, new: NewFiles, organism: str) -> Project:
+def load_proteome(opened: Project | None, new: NewFiles, organism: str, group: str = "") -> Project:
     """Load the files of a project that starts from sequences.
 
     Parameters
@@ -83,15 +83,16 @@ def load_proteome(opened: Project | None, new: NewFiles, organism: str) -> Proje
         With no proteome among them, they join the open project.
     organism
         Its name or NCBI's number, or an empty string. It replaces the one that the project had, which may be a slip.
+    group
+        A group that holds the organism, in the same way.
 
     Returns
     -------
     Project
         Where the files went.
     """
-    taxa = (organism.strip(),) if organism.strip() else ()
-    for name in taxa:
-        taxon_named(name)  # an unknown one is refused now, and a known one is kept as it was typed
+    taxa = tuple(filter(None, (organism.strip(), group.strip())))
+    organism_named(taxa)  # an unknown one is refused now, and a known one is kept as it was typed
     fasta = next((file.path for file in new.files if file.role == "proteome"), None)
     if fasta:
         read_sequence_file(fasta)  # it is refused now, even with no ontology to read the rest with

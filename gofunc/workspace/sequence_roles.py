@@ -43,14 +43,15 @@ def with_sequences_sorted(inputs: Inputs) -> Inputs:
     if inputs.older and is_fasta(inputs.older):
         raise InputError(f"{inputs.older.name} holds sequences, not annotations. {USE_ANNOTATE}")
     moved = [RoleFile("other_species", path) for path in inputs.other_species if is_fasta(path)]
-    inputs = _as_other_sequences(inputs, moved)
+    swapped = [RoleFile("other_sequences", path) for path in inputs.other_sequences if moved and not is_fasta(path)]
+    inputs = _in_role("other_species", _in_role("other_sequences", inputs, moved), swapped)
     among_features = [path for path in inputs.features if is_fasta(path)]
     if not among_features or not inputs.ready:
         return inputs
     source = load(replace(inputs, features=(), other_sequences=()))
     moved = [RoleFile("features", path) for path in among_features if _is_of_another_species(path, source)]
-    return _as_other_sequences(inputs, moved)
+    return _in_role("other_sequences", inputs, moved)
 
 
-def _as_other_sequences(inputs: Inputs, moved: list[RoleFile]) -> Inputs:
-    return inputs.with_files(("other_sequences", file.path) if file in moved else file for file in inputs.files())
+def _in_role(role: str, inputs: Inputs, moved: list[RoleFile]) -> Inputs:
+    return inputs.with_files((role, file.path) if file in moved else file for file in inputs.files())

@@ -16,7 +16,7 @@ from gofunc.data.feature_kinds.embedding import EMBEDDING
 from gofunc.data.features import FeatureFile
 from gofunc.data.links import Links
 from gofunc.data.reading.proteome import read_proteome, read_sequence_file
-from gofunc.formats.organisms import taxon_named
+from gofunc.formats.organisms import organism_named
 from gofunc.formats.taxa import TaxonRules, shipped_rules
 from gofunc.ranking.settings import Settings
 from gofunc.transfer.annotating import annotate_panel, cautions, check_settings
@@ -81,7 +81,7 @@ def annotate(
     other_species: Annotations | Sequence[Annotations],
     other_sequences: SomePaths = (),
     *,
-    taxon: str | int | None = None,
+    taxon: str | int | Sequence[str | int] | None = None,
     model: str = Settings.model,
     seed: int = Settings.seed,
     aspects: Sequence[str] = Settings.aspects,
@@ -107,6 +107,7 @@ def annotate(
         The paths of the references' FASTA files, in any order. They are searched with DIAMOND, once.
     taxon
         The organism or a group that holds it, by NCBI's number or by name. Terms that it cannot have are not offered.
+        For a species whose lineage gofunc lacks, give both, such as ``(5062, "Fungi")``.
     model
         "ranker", "layered", "pogo", or the baseline "frequency".
     seed
@@ -162,7 +163,8 @@ def annotate(
         raise InputError("The releases were read with different ontologies. Read all with the same one.")
 
     links = links or Links()
-    proteome = read_proteome(_path(proteins, "proteins"), ontology, "" if taxon is None else taxon_named(taxon))
+    organism = organism_named(() if taxon is None else as_tuple(taxon))
+    proteome = read_proteome(_path(proteins, "proteins"), ontology, *organism)
     panel = Panel.of(
         proteome.with_rows_of(tools, links),
         references,
@@ -173,7 +175,7 @@ def annotate(
     )
     sets = None if feature_sets is None else as_tuple(feature_sets)
     selection = Selection(feature_sets=sets, embedding_model=embedding_model)
-    rules = taxon_rules or shipped_rules()
+    rules = (taxon_rules or shipped_rules()).placing(*organism)
     for caution in cautions_on(panel, settings, selection, rules):
         _log.warning("%s", caution)
     return run_on(panel, settings, selection, rules, progress)

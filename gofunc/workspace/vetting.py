@@ -39,7 +39,7 @@ def vetting_for(release: Annotations, loaded: LoadedInputs, project_inputs: Inpu
     )
     return Vetting(
         loaded.ontology if newest == loaded.ontology_path else project.ontology,
-        rules.taxon_rules,
+        rules.taxon_rules.placing(*project.organism).placing(*loaded.organism),
         tables=rules.go_tables,
         release=releases[0],
         earlier_releases=releases[1:],

@@ -3,6 +3,7 @@
 from gofunc.curation.checks.rule import Claim, rule
 from gofunc.formats.go_tables import GoTables
 from gofunc.formats.references import is_go_ref, is_prefixed_id, is_reference
+from gofunc.formats.taxa import is_group
 
 _KNOWN_OBSOLETE = "GO_REF:0000037"
 """UniProt's keyword mapping, which older releases cite throughout. It is refused without the table too."""
@@ -12,6 +13,8 @@ _KNOWN_OBSOLETE = "GO_REF:0000037"
 def gene_has_database_and_taxon(claim: Claim) -> str | None:
     if claim.is_final and not (claim.db and claim.taxon):
         return "The gene's file gave no database or taxon, so name them for the export"
+    if claim.is_final and is_group(claim.taxon):
+        return f"Taxon {claim.taxon} is a group, so also name the species by NCBI's number, as the project's organism"
     return None
 
 

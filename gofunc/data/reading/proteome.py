@@ -8,7 +8,7 @@ from gofunc.common.report import Report
 from gofunc.data.annotations import Annotations
 from gofunc.data.ontology import Ontology
 from gofunc.data.proteome import Proteome, SequenceFile, no_rows
-from gofunc.formats.fasta import is_fasta, read_fasta
+from gofunc.formats.fasta import is_fasta, read_fasta, refuse_nucleotides
 from gofunc.formats.source import refuse
 
 NUCLEOTIDE_SHARE = 0.9
@@ -50,8 +50,10 @@ def _read_proteins(path: Path) -> tuple[pd.DataFrame, Report]:
         raise refuse(path, "it is not FASTA, whose first line starts with '>'", _WANTED)
     records, report = read_fasta(path)
     is_nucleotides = _are_nucleotides(records["sequence"])
-    if records.empty or is_nucleotides.mean() > 1 / 2:
-        raise refuse(path, "it holds nucleotides" if len(records) else "it holds no protein sequences", _WANTED)
+    if records.empty:
+        raise refuse(path, "it holds no protein sequences", _WANTED)
+    if is_nucleotides.mean() > 1 / 2:
+        raise refuse_nucleotides(path)
     report = report.adding("skipped", "nucleotides, not amino acids", records["line"][is_nucleotides].to_numpy())
     return records[~is_nucleotides], report
 
@@ -65,7 +67,7 @@ def read_sequence_file(path: Path) -> SequenceFile:
     )
 
 
-def read_proteome(path: Path, ontology: Ontology, taxon: str = "") -> Proteome:
+def read_proteome(path: Path, ontology: Ontology, taxon: str = "", group: str = "") -> Proteome:
     """Read the proteins that are to be annotated.
 
     Parameters
@@ -76,6 +78,8 @@ def read_proteome(path: Path, ontology: Ontology, taxon: str = "") -> Proteome:
         The one that their terms will be from.
     taxon
         NCBI's number for the organism, if it is known.
+    group
+        That of a group that holds it, for an organism whose lineage is not known.
 
     Returns
     -------
@@ -85,4 +89,5 @@ def read_proteome(path: Path, ontology: Ontology, taxon: str = "") -> Proteome:
     records, report = _read_proteins(path)
     records = records.set_index("protein").sort_index().rename_axis(None)
     written_ids = pd.Index(records["header"].str.replace(r"\s.*", "", regex=True), dtype=str)
-    return Proteome(Annotations(ontology, _genes(records, taxon), no_rows(), report), records["sequence"], written_ids)
+    release = Annotations(ontology, _genes(records, taxon), no_rows(), report)
+    return Proteome(release, records["sequence"], written_ids, group=group)

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from gofunc.transfer.exports import Exported, GafDetails, ProteomeExport
+from gofunc.formats.taxa import is_group
+from gofunc.transfer.exports import Exported, ProteomeExport
+from gofunc.transfer.gaf_details import GafDetails
 from gofunc.ui import saving, shell
 from gofunc.ui.controls import KEPT
 from gofunc.ui.proteome import results
@@ -51,12 +53,13 @@ def _gaf(project: Project, export: ProteomeExport) -> None:
                 label, example = "Database of the protein ids", "Such as RefSeq, or your own name"
                 db = st.text_input(label, placeholder=example, key=f"db-{project.id}", **KEPT)
             own_taxon = release.taxon or "".join(project.record.taxa[:1])
+            own_taxon = "" if is_group(own_taxon) else own_taxon
             about = "NCBI's number for the species, or its name."
             taxon = st.text_input("Taxon", own_taxon, help=about, key=f"taxon-of-{project.id}-{own_taxon}", **KEPT)
         is_wanted = st.form_submit_button("GAF 2.2", icon=saving.ICON, type="primary")
     if is_wanted:
         source = load(project.inputs())
-        details = GafDetails(assigned_by=group, reference=reference, db=db, taxon=taxon)
+        details = GafDetails.for_proteins(release, assigned_by=group, reference=reference, db=db, taxon=taxon)
         with st.spinner("Writing the file…"):
             exported = export.gaf(details, taxon_rules=source.taxon_rules, tables=source.go_tables)
         _save("proteome.gaf", exported)

@@ -9,8 +9,9 @@ import streamlit as st
 
 from gofunc import example
 from gofunc.common.errors import InputError
-from gofunc.formats.organisms import ORGANISMS, species_name
-from gofunc.ranking.cautions import outdated_ontology
+from gofunc.formats.organisms import ORGANISMS, species_name, taxon_named
+from gofunc.formats.taxa import is_group
+from gofunc.ranking.cautions import outdated_for_reference
 from gofunc.ui import loading, overview, shell, state
 from gofunc.workspace import diamond, loaded, projects, proteomes
 from gofunc.workspace.inputs import Inputs, RoleFile
@@ -50,14 +51,17 @@ def _step(title: str, loaded_already: Sequence[Path | None]) -> None:
     st.markdown(f"**{title}**" + (f" · loaded: {shell.plain(', '.join(names))}" if names else ""))
 
 
-def _organism_field(inputs: Inputs) -> str:
-    about = (
-        "A species, a group such as Fungi or Viridiplantae, or NCBI's number. Terms that GO rules out for it, such as "
-        "photosynthesis in an animal, are then never offered."
-    )
-    label = "Organism (optional)"
-    key = f"organism-{loading.loads_so_far()}-{inputs.proteome}"
-    return st.text_input(label, "".join(inputs.taxon), placeholder="A name, or NCBI's number", help=about, key=key)
+def _organism_fields(inputs: Inputs) -> tuple[str, str]:
+    """The organism and its group, as they were typed."""
+    organism, group, *_ = (*sorted(inputs.taxon, key=lambda name: is_group(taxon_named(name))), "", "")
+    key = f"{loading.loads_so_far()}-{inputs.proteome}"
+    about = "Terms that GO rules out for it, such as photosynthesis in an animal, are then never offered."
+    hint = "A name, or NCBI's number"
+    organism = st.text_input("Organism (optional)", organism, placeholder=hint, help=about, key=f"organism-{key}")
+    about = "gofunc knows the lineages of only some species. For any other, give NCBI's number above and a group here."
+    hint = "Such as Fungi or Viridiplantae"
+    group = st.text_input("Its group (optional)", group, placeholder=hint, help=about, key=f"group-{key}")
+    return organism, group
 
 
 def _organisms_to_download() -> list[str]:
@@ -92,7 +96,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
     with first:
         _step("1. Your proteins", [own.proteome])
         given = loading.file_fields(["proteome"], stored, of_proteome=True)
-        organism = _organism_field(Inputs() if given["proteome"] else own)
+        organism = _organism_fields(Inputs() if given["proteome"] else own)
     with second:
         _step("2. Reference species", [*own.other_species, *own.other_sequences])
         organisms = _organisms_to_download()
@@ -105,7 +109,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
     with st.expander("Optional: domains and other features, another tool's annotations, id maps"):
         given |= loading.file_fields(["features", "tool_annotations", "id_maps"], stored, of_proteome=True)
 
-    has_changes = any(given.values()) or bool(organisms) or organism != "".join(own.taxon)
+    has_changes = any(given.values()) or bool(organisms) or set(organism) - {""} != set(own.taxon)
     has_proteins = bool(given["proteome"] or own.proteome)
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Download and load" if organisms else "Load these files"
@@ -117,7 +121,7 @@ def form(project: Project | None, inputs: Inputs) -> None:
     if is_pressed and (downloaded := _downloaded(organisms)) is not None:
         with shell.errors_shown():
             new = NewFiles(files=[*loading.kept(given), *downloaded])
-            loading.load_with(lambda: proteomes.load_proteome(project, new, organism), new, stored)
+            loading.load_with(lambda: proteomes.load_proteome(project, new, *organism), new, stored)
 
 
 def _references(inputs: Inputs) -> None:
@@ -135,7 +139,7 @@ def summary(inputs: Inputs) -> None:
     source = loaded.load(inputs)
     with st.spinner(state.READING):
         proteins = source.latest
-        cautions = list(filter(None, map(outdated_ontology, source.other_species)))
+        cautions = list(filter(None, map(outdated_for_reference, source.other_species)))
     first, second, third = st.columns(3)
     with first:
         organism = species_name(proteins.taxon) or "no organism named, so no term is ruled out"

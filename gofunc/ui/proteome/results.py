@@ -9,6 +9,7 @@ from gofunc.common.caching import once_per_object
 from gofunc.data.ontology import ASPECTS
 from gofunc.figures.proteome import slim_bars
 from gofunc.formats.sheets import tsv
+from gofunc.transfer.expected import advice_on_cutoff
 from gofunc.transfer.precision import ALL
 from gofunc.transfer.result import DEFAULT_CUTOFF, AnnotatedProteome
 from gofunc.transfer.summary import GENERIC_SLIM, ProteomeSummary, slims_of
@@ -80,6 +81,8 @@ def shares(annotated: AnnotatedProteome, cutoff: float) -> None:
             if row.aspect in expected:
                 words += f". Expect {expected[row.aspect]:.0f}% of the specific terms to be right."
             st.caption(words)
+    if advice := advice_on_cutoff(annotated, cutoff):
+        st.caption(advice)
 
 
 def _precision(annotated: AnnotatedProteome, cutoff: float) -> None:
@@ -87,7 +90,7 @@ def _precision(annotated: AnnotatedProteome, cutoff: float) -> None:
     if not annotated.precision["calls"].any():
         st.info(shell.plain(annotated.measured_by))
         return
-    about = "Those that many reference proteins have, such as cytoplasm. They are easy to get right."
+    about = "General terms that many reference proteins have, such as cytoplasm. They are easy to get right."
     measured = _in_percent(annotated, with_broad_terms=st.toggle("Count broad terms too", help=about))
     at_cutoff = measured[measured["cutoff"] == cutoff]
     table = at_cutoff.pivot_table("precision", "similarity", "aspect", dropna=False)

@@ -12,7 +12,7 @@ from gofunc.common.work import Progress, silent
 from gofunc.data.annotations import Level
 from gofunc.data.dataset import Dataset
 from gofunc.data.ontology import ASPECTS
-from gofunc.ranking.cautions import outdated_ontology
+from gofunc.ranking.cautions import outdated_for_reference
 from gofunc.ranking.chains import suggestions
 from gofunc.ranking.doubts import Doubts
 from gofunc.ranking.prediction import Ranking
@@ -103,7 +103,7 @@ class AnnotateJob(RankingJob[AnnotatedProteome]):
         return _panel(self.loaded, self.evidence)
 
     def cautions(self) -> list[str]:
-        outdated = filter(None, map(outdated_ontology, self.loaded.other_species))
+        outdated = filter(None, map(outdated_for_reference, self.loaded.other_species))
         return [*cautions_on(self.panel, self.settings, self.selection, self.loaded.taxon_rules), *outdated]
 
     def run(self, *, scheduler: str | None = None, progress: Progress = silent) -> AnnotatedProteome:

@@ -197,6 +197,7 @@ class Card {
       support: this.supportPanel(card),
       ancestry: this.ancestryPanel(card),
     };
+    if (card.annotationCount === 0) delete panels.known;
     return Object.entries(panels).map(([id, content]) => element("section.panel", { id }, content));
   }
 
