@@ -27,7 +27,7 @@ from gofunc.transfer.precision import Tally
 from gofunc.transfer.priority import priorities
 
 DEFAULT_CUTOFF = 0.4
-"""From here up, about half the calls or more were right in each aspect when human and yeast were predicted from each other."""
+"""From here up, about half the calls or more were right when human and yeast were predicted from each other."""
 LEAST_FOR_REVIEW = 0.2
 """Lower scores would make the queue many times longer, with rows that are seldom right."""
 MOST_CITED = 3
