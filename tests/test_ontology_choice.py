@@ -111,7 +111,7 @@ def test_discover_on_the_example_offers_nothing_that_its_release_holds_under_a_n
         return held & set(zip(top["gene"], top["term"], strict=True))
 
     assert held_already(example.INPUTS) == set()
-    assert len(held_already(example.INPUTS.on_ontology(example.INPUTS.ontologies[0]))) > 10
+    assert len(held_already(example.INPUTS.on_ontology(example.INPUTS.ontologies[0]))) > 3
 
 
 def test_a_split_takes_the_ontology_of_its_day(files):

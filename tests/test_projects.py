@@ -17,7 +17,7 @@ ORIGIN = ["--reference", "PMID:1", "--assigned-by", "LAB"]
 @pytest.fixture
 def release(tmp_path):
     def release(taxon, name=None, date="20150101"):
-        rows = [row(gene, 1, taxon=f"taxon:{taxon}", date=date) for gene in ("Tp53", "Pax6")]
+        rows = [row(gene, 1, taxon=f"taxon:{taxon}", date=date) for gene in ("Tp53", "Pax6", "Shh")]
         return write_gaf(tmp_path / (name or f"{taxon}.gaf"), rows)
 
     return release

@@ -26,7 +26,6 @@ from gofunc.transfer.features import dataset_of, kinds_in_use, notes_on_features
 from gofunc.transfer.hits import Searcher, bands_of, find_hits
 from gofunc.transfer.panel import NEW, Panel
 from gofunc.transfer.precision import Tally
-from gofunc.transfer.ranker import ranker_scores
 from gofunc.transfer.result import TOOL_TRUST, AnnotatedProteome
 from gofunc.transfer.trials import Trial, complete_species, design
 
@@ -151,6 +150,8 @@ def annotate_panel(
     progress: Progress = silent,
 ) -> AnnotatedProteome:
     """Score every new protein, and measure the same method on reference proteins that are left out."""
+    from gofunc.transfer.ranker import ranker_scores  # slow to import, and every command imports this module
+
     check_settings(settings)
     release = panel.proteome.release
     ontology = release.ontology

@@ -48,6 +48,8 @@ class AnnotateJob(RankingJob[AnnotatedProteome]):
         The feature sets to use beside the hits and the sequence properties.
     settings
         The model, the seed and the aspects.
+    scores
+        Must stay None. Another tool's terms go in `Inputs.tool_annotations`.
     evidence
         The references' rows that may be transferred: those by "experiment", or all that are "curated".
     """
