@@ -154,8 +154,8 @@ def predict(
     --------
     >>> from gofunc import example
     >>> old, _ = example.releases()
-    >>> predict(old, model="svd", aspects=["CC"]).table(top=2).columns.tolist()[:7]
-    ['gene', 'symbol', 'term', 'name', 'aspect', 'score', 'doubt']
+    >>> predict(old, model="svd", aspects=["CC"]).table(top=2).columns.tolist()[:8]
+    ['gene', 'symbol', 'term', 'name', 'aspect', 'score', 'flag', 'doubt']
     >>> table = predict(old, model="svd", genes=["tp53"], under=["nucleus"]).table()
     >>> set(table["symbol"]), set(table["evidence"])
     ({'tp53'}, {'RCA'})

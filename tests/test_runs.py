@@ -4,13 +4,23 @@ import time
 import pytest
 from builders import finished, listed
 
-from gofunc import BacktestJob, DiscoverJob, Grid, InputError, ReleaseTestJob, ScoreTableJob, Selection, Settings
+from gofunc import (
+    BacktestJob,
+    DiscoverJob,
+    Grid,
+    InputError,
+    ReleaseTestJob,
+    ScoreTableJob,
+    Selection,
+    Settings,
+    example,
+)
 from gofunc.evaluation.sweep import Sweep
 from gofunc.workspace import projects, running, storage
 from gofunc.workspace.inputs import RoleFile
-from gofunc.workspace.jobs import JOBS, Job, SweepJob
+from gofunc.workspace.jobs import JOBS, AnnotateJob, Job, SweepJob
 from gofunc.workspace.review import Review
-from gofunc.workspace.stored_files import keep
+from gofunc.workspace.stored_files import keep, keep_copy
 
 ENDLESS = Grid(("knn",), (0.1,), 9999)
 
@@ -41,7 +51,8 @@ def test_a_run_records_its_origin_and_reopens_in_a_moved_workspace(planted, proj
 @pytest.mark.parametrize("job_type", JOBS)
 def test_every_kind_of_job_round_trips_and_keeps_its_key(project, job_type):
     more = {"table": keep("theirs.tsv", b"P000\tGO:0001000\t0.9\n")} if job_type is ScoreTableJob else {}
-    job = job_type(inputs=project.inputs(), **more)
+    inputs = example.PROTEOME if job_type is AnnotateJob else project.inputs()
+    job = job_type(inputs=inputs.moved(keep_copy), **more)
     run = running.start(project, job)
     run.cancel()
     again = running.job_of(project.runs()[0], Job)
