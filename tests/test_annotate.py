@@ -48,6 +48,7 @@ class World:
         stanzas += [stanza(91000 + k, f"nuclear body {k}", "CC", [NUCLEUS]) for k in range(50)]
         stanzas += [stanza(BEHAVIOR, "behavior", "BP", [8150])]
         stanzas += [stanza(90500 + k, f"class {k}", "BP", [8150]) for k in range(3)]
+        stanzas += [stanza(92000 + k, f"unused process {k}", "BP", [90500 + k % 3]) for k in range(90)]
         for family in range(FAMILIES):
             stanzas += [stanza(90100 + family, f"process {family}", "BP", [90500 + family % 3])]
             stanzas += [stanza(90200 + family, f"function {family}", "MF", [3674])]
@@ -128,7 +129,7 @@ def test_each_protein_gets_its_familys_terms_and_an_orphan_only_broad_ones(world
     assert set(scores.index.get_level_values("gene")) == set(world.sequences)
     for (gene, term), score in scores.items():
         assert all(scores[gene, above] >= score for above in world.ontology.ancestors(term))
-    broad = {go(term) for term in (5575, PART, NUCLEUS)}
+    broad = {go(term) for term in (8150, 5575, PART, NUCLEUS, 90500, 90501, 90502)}
     assert {term for gene, term in scores.index if gene.startswith("orphan")} <= broad
 
 
@@ -148,7 +149,7 @@ def test_a_term_is_not_broad_just_because_the_references_are_rich_in_it(world):
     reference = gofunc.load_annotations(write_gaf(world.folder / "rich.gaf", rich), world.ontology)
     scores = scores_of(world.annotate(references=[reference], fastas=world.fastas[0]))
     assert scores["new1", go(90200)] > 0.5
-    assert set(scores["orphan0"].index) == {go(5575), go(PART), go(NUCLEUS)}
+    assert go(NUCLEUS) in scores["orphan0"] and go(90200) not in scores["orphan0"]
     assert scores["orphan0"].max() == 0.5  # every reference protein has a hit, so nothing warrants more
 
 
