@@ -12,7 +12,7 @@ from builders import go, row, run_cli, stanza, write_gaf, write_obo
 import gofunc
 from gofunc import InputError
 from gofunc.formats.organisms import taxon_named
-from gofunc.transfer import annotating, ranker
+from gofunc.transfer import ranker
 from gofunc.transfer.expected import advice_on_cutoff
 from gofunc.transfer.hits import BANDS, NO_HIT
 from gofunc.transfer.precision import Tally
@@ -240,13 +240,14 @@ def test_the_measured_precision_falls_when_the_references_disagree(world):
 def test_a_hidden_proteins_rows_never_reach_its_own_scores(world, monkeypatch, species):
     """With the weights held still, since those are learnt from the other trials, whose voters it is among."""
     seen = []
+    ranker_scores = ranker.ranker_scores
 
     def spy(panel, dataset, trials, *rest):
-        seen.append((panel, trials, ranker.ranker_scores(panel, dataset, trials, *rest)))
+        seen.append((panel, trials, ranker_scores(panel, dataset, trials, *rest)))
         return seen[-1][2]
 
     monkeypatch.setattr(ranker, "FEWEST_EXAMPLES", 10**9)
-    monkeypatch.setattr(annotating, "ranker_scores", spy)
+    monkeypatch.setattr(ranker, "ranker_scores", spy)
     world.annotate(references=world.references[:species], fastas=world.fastas[:species])
     panel, trials, before = seen[0]
     hidden = set(panel.ids[trials[0].hidden])
