@@ -96,6 +96,12 @@ def test_the_fixed_weights_lift_proteins_and_no_rna(planted, tmp_path, monkeypat
     assert protein > scores("protein") == pytest.approx(rna)
 
 
+def test_the_fixed_weights_play_no_part_when_iea_rows_are_hidden(planted, monkeypatch):
+    with_them = gofunc.predict(planted.old, aspects=["BP"], protocol="paper").table()
+    monkeypatch.setattr("gofunc.models.ranker.model.TENDENCIES", [])
+    assert with_them.equals(gofunc.predict(planted.old, aspects=["BP"], protocol="paper").table())
+
+
 def test_a_signal_that_is_left_out_gets_no_credit(planted):
     with_all = gofunc.predict(planted.old, aspects=["BP"])
     without = gofunc.predict(planted.old, aspects=["BP"], options={"without": "papers"})

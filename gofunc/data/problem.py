@@ -36,6 +36,8 @@ class Problem:
     """A mask of the terms whose scores will be read. A model may skip the others."""
     best_only: bool = False
     """Whether only each gene's best few pairs matter, so that a model may leave the rest at zero."""
+    lacks_iea: bool = False
+    """Whether the IEA rows were taken out, so that many of the gaps are ones that the release has filled already."""
 
     @property
     def width(self) -> int:

@@ -119,6 +119,7 @@ def fit_apart(
                 targets=targets[targets >= 0],
                 wanted=np.isin(own.terms, problem.terms[wanted]),
                 best_only=problem.best_only,
+                lacks_iea=problem.lacks_iea,
             )
             if own.width:
                 scorer = fit_one(own, portion(progress, ends[place] / ends[-1], ends[place + 1] / ends[-1]))

@@ -102,7 +102,9 @@ def _offer(dataset: Dataset, seen: Dataset, aspect: str, rules: _Rules, gene_mas
 
     targets = _alike_together(problem, np.flatnonzero(is_target))
     is_wanted = by_kind[np.unique(kinds)].any(axis=0)
-    narrowed = replace(problem, targets=targets, wanted=is_wanted, best_only=not rules.upgrade)
+    narrowed = replace(
+        problem, targets=targets, wanted=is_wanted, best_only=not rules.upgrade, lacks_iea=seen is not dataset
+    )
     if not rules.strict:
         return Offer(narrowed, by_kind)
     seen_genes = dataset.ids.get_indexer(seen.ids)

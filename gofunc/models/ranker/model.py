@@ -104,15 +104,15 @@ class _Training:
         return np.average(learnt, axis=0, weights=episode_weights)
 
 
-def _added_by_signal(pairs: Pairs, weights: Array, plan: Plan) -> dict[str | None, Array]:
+def _added_by_signal(pairs: Pairs, weights: Array, *, with_tendencies: bool) -> dict[str | None, Array]:
     """What each signal adds to each pair's log-odds. None holds the context and the intercept."""
     parts: list[tuple[str | None, float, Array]] = [(None, weights[-1], np.ones(len(pairs.genes)))]
     for (measure, values), weight in zip(pairs.measures.items(), weights[:-1], strict=True):
         parts.append((measure.signal, weight, values))
-    if plan.has_tendencies:
+    if with_tendencies:
         is_protein = product_kinds(pairs.view.release)[pairs.genes] == ProductKind.PROTEIN
         parts += [(tendency.signal, tendency.weight, tendency.measure(pairs) * is_protein) for tendency in TENDENCIES]
-    slope, intercept = (SLOPE, INTERCEPT) if plan.has_tendencies else (1, 0)
+    slope, intercept = (SLOPE, INTERCEPT) if with_tendencies else (1, 0)
     added: dict[str | None, Array] = {None: np.full(len(pairs.genes), intercept, np.float32)}
     for signal, weight, values in parts:
         if signal in added or values.any():
@@ -164,4 +164,5 @@ class Ranker(Model):
         pairs = find_candidates(whole_view(problem.dataset, self.without), problem, plan, per_gene)
         training = _Training(problem, plan, per_gene, list(pairs.measures), seed)
         weights = training.average_over(episodes(problem.dataset, p, seed, self.without), portion(progress, 0.4, 1))
-        return _score(problem, pairs, _added_by_signal(pairs, weights, plan))
+        with_tendencies = plan.has_tendencies and not problem.lacks_iea
+        return _score(problem, pairs, _added_by_signal(pairs, weights, with_tendencies=with_tendencies))

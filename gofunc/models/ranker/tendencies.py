@@ -4,7 +4,8 @@ Hiding cannot show which genes are still waiting for curation, or that a gap in 
 So a few facts get fixed weights on top of the learnt ones. `benchmarks/tendencies.py` fits them to back-tests with each
 organism left out in turn. The weights here are the medians of those fits, rounded.
 
-They hold for proteins only. Nearly every RNA or complex would pass for a gene that is waiting for curation.
+They hold only for the proteins of a whole release. Nearly every RNA or complex would pass for a gene that is waiting
+for curation, and a release without its IEA rows has gaps of another kind.
 """
 
 from collections.abc import Callable
