@@ -101,9 +101,20 @@ def type_keys(page, *keys):
         page.keyboard.press(key, delay=50)
 
 
+def type_text(page, text):
+    """Playwright inserts a letter that its keyboard lacks with no key event, which no real keyboard does."""
+    for letter in text:
+        if letter.isascii():
+            page.keyboard.type(letter, delay=50)
+        else:
+            session = page.context.new_cdp_session(page)
+            session.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": letter, "text": letter})
+            session.detach()
+
+
 def type_piece(page, note, key):
     if note:
-        page.keyboard.type(f"n{note}", delay=50)
+        type_text(page, f"n{note}")
         page.keyboard.press("Escape", delay=50)
     page.keyboard.press(key, delay=50)
 

@@ -2,7 +2,7 @@
 
 Hiding cannot show which genes are still waiting for curation, or that a gap in a well-studied gene is usually meant.
 So a few facts get fixed weights on top of the learnt ones. `benchmarks/tendencies.py` fits them to back-tests with each
-organism left out in turn. The weights here are the medians of those fits, rounded.
+organism left out in turn. The weights here are close to the medians of those fits.
 
 They hold only for the proteins of a whole release. Nearly every RNA or complex would pass for a gene that is waiting
 for curation, and a release without its IEA rows has gaps of another kind.

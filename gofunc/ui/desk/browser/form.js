@@ -84,7 +84,7 @@ class Form {
     else if (key === "Enter") field.value += "\n";
     else if (key.length === 1) field.value += key;
     field.oninput();
-    field.focus();
+    this.focus(tabMemory.get("typing").name);
   }
 
   leaveField() {
