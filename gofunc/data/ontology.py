@@ -209,6 +209,21 @@ class Ontology:
         positions = row_of(self.closure, self.position(term))
         return set(self.ids[positions])
 
+    def most_in_aspect(self, counts: Array) -> Array:
+        """Find each aspect's largest count. For counts of genes, that is the count of its root.
+
+        Parameters
+        ----------
+        counts
+            A number for each term.
+
+        Returns
+        -------
+        array
+            For each term, the largest number of any term in its aspect.
+        """
+        return pd.Series(counts).groupby(self.aspect).transform("max").to_numpy()
+
     def under(self, positions: Array) -> Array:
         """Select branches of the ontology.
 

@@ -143,7 +143,7 @@ def _nearest_ancestors(release: Annotations) -> Matrix:
     """Of each term and its ancestors, those that the fewest genes have, weighed by their inverse frequency."""
     ontology = release.ontology
     carriers = column_sizes(release.unfolded)
-    of_aspect = pd.Series(carriers).groupby(ontology.aspect).transform("max").to_numpy()
+    of_aspect = ontology.most_in_aspect(carriers)
     rarity = np.log((of_aspect + 1) / (carriers + 1))
     return _largest(with_data(ontology.closure, rarity[ontology.closure.indices]), MOST_TERM_TRAITS)
 

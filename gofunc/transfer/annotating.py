@@ -100,7 +100,7 @@ class _Limits:
     def is_broad(self) -> Array:
         ontology = self.dataset.ontology
         carriers = column_sizes(self.dataset.annotations.unfolded)
-        in_aspect = pd.Series(carriers).groupby(ontology.aspect).transform("max").to_numpy()  # as many as its root has
+        in_aspect = ontology.most_in_aspect(carriers)
         is_common = carriers >= np.maximum(BROAD_SHARE * in_aspect, FEWEST_OF_A_BROAD_TERM)
         is_general = row_sizes(ontology.below) > FEWEST_UNDER_A_BROAD_TERM
         return ontology.is_root | (is_common & is_general)

@@ -14,9 +14,9 @@ UNMEASURED_TRUST = 0.5
 
 def _information(references: Sequence[Annotations]) -> Array:
     """For each term, in bits: how rare it is among the reference proteins that have a term in its aspect."""
-    carriers = pd.Series(np.sum([column_sizes(reference.unfolded) for reference in references], axis=0))
-    in_aspect = carriers.groupby(references[0].ontology.aspect).transform("max")
-    return np.log2((in_aspect + 1) / (carriers + 1)).to_numpy()
+    carriers = np.sum([column_sizes(reference.unfolded) for reference in references], axis=0)
+    in_aspect = references[0].ontology.most_in_aspect(carriers)
+    return np.log2((in_aspect + 1) / (carriers + 1))
 
 
 def priorities(pairs: pd.DataFrame, precision: Array, references: Sequence[Annotations]) -> Array:
